@@ -1,0 +1,110 @@
+// What a node can ask of the compiler when it turns itself into instructions.
+//
+// Inputs are numbered in the order declared. Each read of one writes the code that evaluates it, so a node reads
+// them in that order (rule 3.4). What a read gives is good until the node runs an output or waits.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "runtime/code/assembler.hpp"
+
+namespace etho {
+
+// For every node.
+class Lowering {
+ public:
+  explicit Lowering(Assembler& assembler) : code(assembler) {}
+  Lowering(const Lowering&) = delete;
+  Lowering& operator=(const Lowering&) = delete;
+  virtual ~Lowering() = default;
+
+  virtual Type type(int input) const = 0;
+  virtual Operands read(int input) = 0;
+  virtual void jumpIf(int input, bool outcome, Label label) = 0;
+
+  // The input's value, if the file gives it as a literal or leaves it at its default.
+  virtual const Value* literal(int input) const = 0;
+
+  // What the node's settings name.
+  virtual Places variable() const = 0;
+  virtual const Machine& machine() const = 0;
+  virtual StateId state() const = 0;
+
+  // Will own a text or a list that the node makes, until the reading is over.
+  virtual Place owner() = 0;
+  virtual uint32_t addKernel(const Kernel& kernel) = 0;
+
+  Assembler& code;
+};
+
+// A wired exec output, or a wired exec input.
+struct ExecPort {
+  std::string_view name;
+  int64_t value = 0;  // The state or the int that it is named after.
+};
+
+struct Listening {
+  Trigger trigger = Trigger::Start;
+  StateId state = kNoState;  // Only this one.
+  std::string_view key;      // Only this one.
+  Time period = 0;
+  bool repeats = false;
+};
+
+// For event and exec nodes. A node's `then` runs when its code has come to its end.
+class FlowLowering : public Lowering {
+ public:
+  using Lowering::Lowering;
+
+  virtual bool has(int input) const = 0;
+
+  // Evaluates an input into places that own their value.
+  virtual void store(const Places& to, int input) = 0;
+
+  // Evaluates an input for an instruction that takes the parts of a text and their format.
+  virtual uint32_t readParts(int input, std::vector<Operand>& parts) = 0;
+
+  // Appends the arguments of the event that the node names, with defaults for those that `with` leaves out.
+  virtual EventId readEventArguments(std::vector<Operand>& arguments) = 0;
+
+  // Appends the arguments in `with`, and gives the plan that a Spawn instruction needs.
+  virtual uint32_t readSpawnArguments(std::vector<Operand>& arguments) = 0;
+
+  // Where a data output goes; empty if nothing reads it.
+  virtual Places output(int index) const = 0;
+  virtual int outputCount() const = 0;
+  virtual Type outputType(int index) const = 0;
+
+  // Registers that last as long as the flow, through waits too.
+  virtual Places flowRegisters(Type type) = 0;
+
+  // A slot that the node keeps for each instance, or for each call. It begins as 0.
+  virtual Place memory() = 0;
+
+  // The named outputs that are wired; those named after states come in the order of the states.
+  virtual std::span<const ExecPort> wired() const = 0;
+  virtual bool hasThen() const = 0;
+
+  // Each runs an output's wires to their end and goes on from here; an output with no wire runs nothing.
+  virtual void run(std::string_view output) = 0;
+  virtual void runElse() = 0;
+  virtual void runLoopBody(std::string_view output, Label breakTo) = 0;
+
+  // The exec inputs that a wire leads to; the plain one has no name. The node's code for each follows its enter().
+  virtual std::span<const ExecPort> entries() const = 0;
+  virtual void enter(const ExecPort& entry) = 0;
+
+  // A flow begins here when this happens.
+  virtual void listen(const Listening& listening) = 0;
+
+  virtual void breakOut() = 0;
+  virtual void wait(Operand seconds) = 0;
+
+  // Runs the behavior that the node names, with `with` and the data outputs as its variables (rule 5.9).
+  virtual void runBehavior() = 0;
+};
+
+}  // namespace etho

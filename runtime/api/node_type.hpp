@@ -1,0 +1,99 @@
+// A kind of node, as the checker, the compiler, the JSON Schemas and the reference see it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/code/operand.hpp"
+#include "runtime/value/value.hpp"
+
+namespace etho {
+
+class Lowering;
+class FlowLowering;
+enum class Label : uint32_t;
+
+enum class NodeKind : uint8_t { Event, Exec, Pure };
+
+// What an input that is settled at load stands for.
+enum class Setting : uint8_t {
+  None,          // An ordinary input, read when the node runs.
+  Literal,       // A value of the input's type.
+  Period,        // Seconds that do not round to 0.
+  Variable,      // T in the node's signature is its type.
+  ListVariable,  // T is the type of its items.
+  Machine,
+  State,  // Of the machine named before it.
+  Event,
+  Behavior,
+};
+
+struct Input {
+  bool isRequired() const { return !fallback && absentMeans.empty(); }
+
+  std::string name;
+  Type type = kAny;  // For a node without overloads.
+  Setting setting = Setting::None;
+  std::optional<Value> fallback;
+  std::string absentMeans;   // Set if the input may be left out with no value in its place: "self", "any key".
+  bool namesState = false;  // A text that is read as a state; needed if a wire leads to the plain exec input.
+};
+
+struct Output {
+  std::string name;
+  Type type;
+};
+
+// One choice of types for a node's inputs. A pure node's code comes from one of `value`, `test` and `joins`.
+struct Overload {
+  std::vector<Type> inputs;
+  Type result;
+  std::function<Operands(Lowering&)> value;
+  std::function<void(Lowering&, bool outcome, Label)> test;  // Jumps if the value is `outcome`.
+  bool joins = false;                                        // The value is its inputs' texts, joined.
+};
+
+// Where ports come from that differ from node to node.
+enum class PortSource : uint8_t {
+  None,
+  EventParameters,
+  BehaviorVariables,
+  States,
+  Values,  // Any int or text, as the first input is.
+};
+
+struct NodeType {
+  // An exec input that runs in the wire's own place, and goes on to nothing.
+  struct SideEntry {
+    std::string name;
+    std::function<void(FlowLowering&)> lower;
+  };
+
+  std::string name;
+  std::string family;
+  std::string help;
+  NodeKind kind = NodeKind::Pure;
+
+  std::vector<Input> inputs;
+  std::vector<Overload> overloads;  // Never empty once the node is declared.
+  PortSource with = PortSource::None;
+
+  std::vector<Output> outputs;  // Of an event or exec node; a pure node has "value".
+  PortSource moreOutputs = PortSource::None;
+
+  std::vector<std::string> execOutputs;
+  PortSource moreExecOutputs = PortSource::None;
+  bool loops = false;  // Its exec outputs may run again and again.
+  bool hasElse = false;
+  bool breaks = false;  // It leaves a loop, and so has no `then`.
+  bool calls = false;   // It runs the behavior that it names.
+  bool stateEntries = false;
+  std::vector<SideEntry> sideEntries;
+
+  std::function<void(FlowLowering&)> lower;
+};
+
+}  // namespace etho

@@ -1,0 +1,163 @@
+#include "runtime/api/registry.hpp"
+
+#include "runtime/api/lowering.hpp"
+#include "schema/names.hpp"
+
+namespace etho {
+
+NodeDeclaration& NodeDeclaration::input(std::string name, Type type) {
+  Input& added = type_.inputs.emplace_back();
+  added.name = std::move(name);
+  added.type = type;
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::setting(std::string name, Setting setting, Type type) {
+  input(std::move(name), type);
+  type_.inputs.back().setting = setting;
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::byDefault(Value value) {
+  type_.inputs.back().fallback = std::move(value);
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::ifAbsent(std::string meaning) {
+  type_.inputs.back().absentMeans = std::move(meaning);
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::stateInput(std::string name) {
+  input(std::move(name), kText).ifAbsent("the state of the exec input");
+  type_.inputs.back().namesState = true;
+  type_.stateEntries = true;
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::with(PortSource source) {
+  type_.with = source;
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::output(std::string name, Type type) {
+  type_.outputs.push_back({std::move(name), type});
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::outputs(PortSource source) {
+  type_.moreOutputs = source;
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::execOutput(std::string name) {
+  type_.execOutputs.push_back(std::move(name));
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::execOutputs(PortSource source) {
+  type_.moreExecOutputs = source;
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::loopOutput(std::string name) {
+  type_.loops = true;
+  return execOutput(std::move(name));
+}
+
+NodeDeclaration& NodeDeclaration::withElse() {
+  type_.hasElse = true;
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::breaksLoop() {
+  type_.breaks = true;
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::callsBehavior() {
+  type_.calls = true;
+  return with(PortSource::BehaviorVariables).outputs(PortSource::BehaviorVariables);
+}
+
+NodeDeclaration& NodeDeclaration::sideEntry(std::string name, std::function<void(FlowLowering&)> lower) {
+  type_.sideEntries.push_back({std::move(name), std::move(lower)});
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::lower(std::function<void(FlowLowering&)> lower) {
+  type_.lower = std::move(lower);
+  if (!type_.overloads.empty()) return *this;
+  std::vector<Type> inputs;
+  for (const Input& declared : type_.inputs) inputs.push_back(declared.type);
+  return accepts(std::move(inputs));
+}
+
+NodeDeclaration& NodeDeclaration::accepts(std::vector<Type> inputs) { return value(std::move(inputs), {}, {}); }
+
+NodeDeclaration& NodeDeclaration::value(std::vector<Type> inputs, Type result, std::function<Operands(Lowering&)> lower) {
+  Overload& added = type_.overloads.emplace_back();
+  added.inputs = std::move(inputs);
+  added.result = result;
+  added.value = std::move(lower);
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::test(std::vector<Type> inputs,
+                                       std::function<void(Lowering&, bool outcome, Label)> lower) {
+  value(std::move(inputs), kBool, {});
+  type_.overloads.back().test = std::move(lower);
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::joins(std::vector<Type> inputs) {
+  value(std::move(inputs), kText, {});
+  type_.overloads.back().joins = true;
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::operation(std::vector<Type> inputs, Type result, Op op) {
+  const bool binary = inputs.size() == 2;
+  return value(std::move(inputs), result, [=](Lowering& node) {
+    const Operands a = node.read(0);
+    const Operands b = binary ? node.read(1) : a;
+    Operands components;
+    for (int i = 0; i < result.width(); ++i) {
+      const Operand left = a[a.size() > 1 ? i : 0];
+      const Operand right = b[b.size() > 1 ? i : 0];
+      components.add(binary ? node.code.compute(op, {left, right}) : node.code.compute(op, {left}));
+    }
+    return components;
+  });
+}
+
+NodeDeclaration& NodeDeclaration::addKernel(Kernel kernel, std::span<const Type> inputs, Type result) {
+  kernel.name = type_.name;
+  const auto lower = [kernel = std::move(kernel), count = static_cast<int>(inputs.size()), result](Lowering& node) {
+    std::vector<Operand> arguments;
+    for (int input = 0; input < count; ++input) {
+      for (const Operand slot : node.read(input)) arguments.push_back(slot);
+    }
+    const Places results = result.isReference() ? Places{node.owner()} : node.code.temporaries(result);
+    node.code.emit(Op::Function, arguments, results, node.addKernel(kernel));
+    return Operands(results);
+  };
+  return value({inputs.begin(), inputs.end()}, result, lower);
+}
+
+NodeDeclaration Registry::declare(NodeKind kind, std::string& name, std::string& help) {
+  byName_[foldNodeType(name)] = types_.size();
+  NodeType& type = types_.emplace_back();
+  type.kind = kind;
+  type.name = std::move(name);
+  type.help = std::move(help);
+  type.family = family_;
+  return NodeDeclaration(type);
+}
+
+const NodeType* Registry::find(std::string_view name) const {
+  const auto found = byName_.find(foldNodeType(name));
+  return found != byName_.end() ? &types_[found->second] : nullptr;
+}
+
+}  // namespace etho

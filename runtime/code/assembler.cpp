@@ -1,0 +1,117 @@
+#include "runtime/code/assembler.hpp"
+
+#include <algorithm>
+
+namespace etho {
+
+Assembler::Assembler(Program& program) : program_(program) {
+  for (Machine& machine : program.machines) {
+    machine.stateNames = addConstant(0).index();
+    for (StateId state = 1; state < machine.tree->size(); ++state) {
+      const std::string& name = (*machine.tree)[state].name;
+      textConstants_.try_emplace(name, addHeapConstant(name));
+    }
+  }
+}
+
+Operand Assembler::addConstant(Slot slot) {
+  program_.constants.push_back(slot);
+  return {Space::Constant, static_cast<uint32_t>(program_.constants.size() - 1)};
+}
+
+Operand Assembler::addHeapConstant(const Value& value) {
+  const Operand operand = addConstant(0);
+  program_.heapConstants.push_back({operand.index(), value});
+  return operand;
+}
+
+Operand Assembler::bits(Slot slot) {
+  const auto [entry, isNew] = plainConstants_.try_emplace(slot);
+  if (isNew) entry->second = addConstant(slot);
+  return entry->second;
+}
+
+Operands Assembler::constant(const Value& value) {
+  if (!value.items().empty()) return {addHeapConstant(value)};
+  if (!value.asText().empty()) {
+    const auto [entry, isNew] = textConstants_.try_emplace(value.asText());
+    if (isNew) entry->second = addHeapConstant(value);
+    return {entry->second};
+  }
+  Operands operands;
+  for (const Slot slot : value.slots()) operands.add(bits(slot));
+  return operands;
+}
+
+Instruction& Assembler::emit(Op op, std::span<const Operand> inputs, std::span<const Place> outputs, uint32_t extra) {
+  std::vector<Operand>& operands = program_.code.operands;
+  Instruction& instruction = program_.code.instructions.emplace_back();
+  instruction.op = op;
+  instruction.first = static_cast<uint32_t>(operands.size());
+  instruction.inputs = static_cast<uint32_t>(inputs.size());
+  instruction.outputs = static_cast<uint32_t>(outputs.size());
+  instruction.extra = extra;
+  instruction.site = site_;
+  for (const Operand input : inputs) operands.push_back(input);
+  for (const Place output : outputs) operands.push_back(output);
+  return instruction;
+}
+
+void Assembler::repeat(Instruction instruction) { program_.code.instructions.push_back(instruction); }
+
+Operand Assembler::compute(Op op, std::initializer_list<Operand> inputs, uint32_t extra, Type type) {
+  const Place result = temporary();
+  emit(op, inputs, {result}, extra).type = type;
+  return result;
+}
+
+void Assembler::copy(const Places& to, const Operands& from) {
+  Operands sources;
+  for (size_t i = 0; i < to.size(); ++i) {
+    const bool overwrittenFirst =
+        std::any_of(to.begin(), to.begin() + i, [&](Place place) { return place.read() == from[i]; });
+    sources.add(overwrittenFirst ? compute(Op::Copy, {from[i]}) : from[i]);
+  }
+  for (size_t i = 0; i < to.size(); ++i) {
+    if (to[i].read() != sources[i]) emit(Op::Copy, {sources[i]}, {to[i]});
+  }
+}
+
+void Assembler::assign(const Places& to, const Operands& from, Type type) {
+  if (to.empty()) return;
+  if (type.isReference()) {
+    emit(Op::Assign, from, to);
+  } else {
+    copy(to, from);
+  }
+}
+
+Label Assembler::label() { return static_cast<Label>(labels_++); }
+
+void Assembler::jumpIf(const Test& test, bool outcome, Label label) {
+  Instruction& jump = emit(Op::JumpIf, {test.a, test.b}, {}, static_cast<uint32_t>(label));
+  jump.test = test.comparison;
+  jump.mode = outcome ? 1 : 0;
+}
+
+void Assembler::call(Label routine, Place link) {
+  const Label back = label();
+  emit(Op::Link, {}, {link}, static_cast<uint32_t>(back));
+  jump(routine);
+  bind(back);
+}
+
+Test Assembler::isActive(const Machine& machine, StateId state, Operand leaf) {
+  if (machine.tree->isLeaf(state)) return {Op::EqualInt, leaf, integer(state)};
+  return {Op::BelowInt, compute(Op::SubtractInt, {leaf, integer(state)}), integer((*machine.tree)[state].end - state)};
+}
+
+Operand Assembler::timeIn(const Machine& machine, StateId state) {
+  return compute(Op::SubtractInt, {kNow, machine.since[machine.tree->clockOf(state)].read()});
+}
+
+void Assembler::setState(const Machine& machine, Operand state, MoveMode mode) {
+  emit(Op::SetState, {state}, {}, static_cast<uint32_t>(machine.id)).mode = static_cast<uint8_t>(mode);
+}
+
+}  // namespace etho

@@ -1,0 +1,91 @@
+// Writes instructions with labels and as many temporaries as it is asked for. The compiler puts them in order later.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/code/program.hpp"
+
+namespace etho {
+
+enum class Label : uint32_t {};
+
+// A condition that JumpIf can test.
+struct Test {
+  Op comparison;
+  Operand a;
+  Operand b;
+};
+
+class Assembler {
+ public:
+  explicit Assembler(Program& program);
+
+  const Program& program() const { return program_; }
+
+  // The instructions that follow come from this site. Returns the site before.
+  uint32_t setSite(uint32_t site) { return std::exchange(site_, site); }
+  uint32_t site() const { return site_; }
+
+  Operand bits(Slot slot);
+  Operand integer(int64_t value) { return bits(toSlot(value)); }
+  Operand number(double value) { return bits(toSlot(value)); }
+  Operands constant(const Value& value);
+
+  Place temporary() { return temporaries_.place(); }
+  Places temporaries(Type type) { return temporaries_.places(type); }
+  SlotAllocator& registers() { return registers_; }
+  uint32_t temporaryCount() const { return temporaries_.size(); }
+
+  // The reference is good until the next instruction is written.
+  Instruction& emit(Op op, std::span<const Operand> inputs, std::span<const Place> outputs, uint32_t extra = 0);
+  Instruction& emit(Op op, std::initializer_list<Operand> inputs = {}, std::initializer_list<Place> outputs = {},
+                    uint32_t extra = 0) {
+    return emit(op, std::span(inputs), std::span(outputs), extra);
+  }
+  void repeat(Instruction instruction);
+
+  // An instruction with one result, in a new temporary.
+  Operand compute(Op op, std::initializer_list<Operand> inputs, uint32_t extra = 0, Type type = {});
+
+  // Copies slots as if all at once. A reference is only borrowed.
+  void copy(const Places& to, const Operands& from);
+
+  // Like copy(), but `to` comes to own a reference.
+  void assign(const Places& to, const Operands& from, Type type);
+
+  Label label();
+  void bind(Label label) { emit(Op::Label, {}, {}, static_cast<uint32_t>(label)); }
+  void jump(Label label) { emit(Op::Jump, {}, {}, static_cast<uint32_t>(label)); }
+  void jumpIf(const Test& test, bool outcome, Label label);
+  void jumpIf(Operand condition, bool outcome, Label label) {
+    jumpIf({Op::EqualInt, condition, integer(0)}, !outcome, label);
+  }
+  uint32_t labelCount() const { return labels_; }
+
+  // Runs the code at `routine`, which ends with a Return through `link`, and goes on from here.
+  void call(Label routine, Place link);
+
+  // A state is active if the machine's leaf is among the states inside it.
+  Test isActive(const Machine& machine, StateId state, Operand leaf);
+  Operand timeIn(const Machine& machine, StateId state);
+  void setState(const Machine& machine, Operand state, MoveMode mode);
+
+ private:
+  Operand addConstant(Slot slot);
+  Operand addHeapConstant(const Value& value);
+
+  Program& program_;
+  SlotAllocator registers_{Space::Register};
+  SlotAllocator temporaries_{Space::Temporary};
+  std::unordered_map<Slot, Operand> plainConstants_;
+  std::unordered_map<std::string, Operand> textConstants_;
+  uint32_t labels_ = 0;
+  uint32_t site_ = 0;
+};
+
+}  // namespace etho

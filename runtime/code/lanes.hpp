@@ -1,0 +1,74 @@
+// The wide interpreter's unit of work: a column of 64 slots, and a mask that says which of its lanes count.
+// A loop over lanes is written once in plain C++, and built for each instruction set by the compiler's vectoriser.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/value/slot.hpp"
+
+namespace etho {
+
+inline constexpr int kLanes = 64;
+using Mask = uint64_t;
+inline constexpr Mask kAllLanes = ~Mask{0};
+
+struct alignas(64) Column {
+  Slot lanes[kLanes];
+};
+
+constexpr Mask laneBit(int lane) { return Mask{1} << static_cast<unsigned>(lane); }
+constexpr Mask lanesBelow(size_t lane) { return lane >= kLanes ? kAllLanes : laneBit(static_cast<int>(lane)) - 1; }
+constexpr int firstLane(Mask lanes) { return std::countr_zero(lanes); }
+
+template <class Visit>
+void forEachLane(Mask lanes, Visit&& visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(firstLane(lanes));
+}
+
+enum class InstructionSet : uint8_t { Baseline, Avx2, Avx512 };
+inline constexpr size_t kInstructionSets = 3;
+
+// The widest that this processor runs.
+InstructionSet bestInstructionSet();
+std::string_view name(InstructionSet set);
+
+// Tells the vectoriser that columns overlap lane for lane or not at all.
+#if defined(__clang__)
+#define ETHO_INDEPENDENT_LANES _Pragma("clang loop vectorize(assume_safety)")
+#elif defined(__GNUC__)
+#define ETHO_INDEPENDENT_LANES _Pragma("GCC ivdep")
+#else
+#define ETHO_INDEPENDENT_LANES
+#endif
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#define ETHO_BUILT_FOR(features) [[gnu::target(features), gnu::flatten]]
+#else
+#define ETHO_BUILT_FOR(features)
+#endif
+
+// The builds of a function, indexed by InstructionSet.
+template <auto kFunction>
+struct Builds;
+
+template <class R, class... Arguments, R (*kFunction)(Arguments...)>
+struct Builds<kFunction> {
+  ETHO_BUILT_FOR("sse2") static R baseline(Arguments... arguments) { return kFunction(arguments...); }
+  ETHO_BUILT_FOR("avx2,bmi,popcnt") static R avx2(Arguments... arguments) { return kFunction(arguments...); }
+  ETHO_BUILT_FOR("avx512f,avx512dq,avx512vl,avx512bw,bmi,popcnt") static R avx512(Arguments... arguments) {
+    return kFunction(arguments...);
+  }
+
+  static constexpr std::array<R (*)(Arguments...), kInstructionSets> kAll = {baseline, avx2, avx512};
+};
+
+template <auto kFunction>
+auto buildFor(InstructionSet set) {
+  return Builds<kFunction>::kAll[static_cast<size_t>(set)];
+}
+
+}  // namespace etho

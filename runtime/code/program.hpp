@@ -1,0 +1,212 @@
+// What the compiler hands the interpreter. Nothing changes a Program once it is compiled, so worlds can share it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/code/audience.hpp"
+#include "runtime/code/instruction.hpp"
+#include "runtime/code/kernel.hpp"
+#include "runtime/code/state_tree.hpp"
+#include "runtime/value/clock.hpp"
+#include "runtime/value/instance_names.hpp"
+#include "runtime/value/value.hpp"
+#include "schema/limits.hpp"
+#include "schema/source.hpp"
+
+namespace etho {
+
+template <class Id>
+using Directory = std::map<std::string, Id, std::less<>>;
+
+template <class Id>
+std::optional<Id> lookUp(const Directory<Id>& directory, std::string_view name) {
+  const auto found = directory.find(name);
+  return found != directory.end() ? std::optional(found->second) : std::nullopt;
+}
+
+// A vector indexed by one kind of id.
+template <class Id, class T>
+struct Table : std::vector<T> {
+  T& operator[](Id id) { return this->data()[static_cast<size_t>(id)]; }
+  const T& operator[](Id id) const { return this->data()[static_cast<size_t>(id)]; }
+  bool has(Id id) const { return static_cast<size_t>(id) < this->size(); }
+  Id add(T item) {
+    this->push_back(std::move(item));
+    return static_cast<Id>(this->size() - 1);
+  }
+};
+
+struct Variable {
+  std::string name;
+  Type type;
+  Value initial;
+  std::optional<BehaviorId> owner;  // None for a global.
+  Places places;
+};
+
+struct Machine {
+  enum class Scope : uint8_t { Local, Global, Call };
+
+  bool tracksVisits() const { return visit.size() != 0; }
+
+  MachineId id{};
+  std::string name;
+  Scope scope = Scope::Local;
+  BehaviorId owner{};
+  std::shared_ptr<const StateTree> tree;
+  uint32_t stateNames = 0;  // The first of a constant for each state.
+
+  StateCell leaf;
+  StateCells since;    // Entry times, by StateTree::clockOf.
+  StateCells history;  // The child last entered.
+  StateCells visit;    // By depth: the move that began the visit. Only if a flow that hears an entry can wait.
+  StateCells waits;    // By depth: the first wait that belongs to the visit.
+  Place movedByRule;   // Of a global machine: the last occasion on which a rule moved it (rule 6.3).
+
+  Audiences entered;
+  Audiences exited;
+};
+
+struct Event {
+  struct Parameter {
+    std::string name;
+    Type type;
+
+    bool operator==(const Parameter&) const = default;
+  };
+
+  std::string name;
+  std::vector<Parameter> parameters;  // By name.
+  uint32_t width = 0;                 // Of all the parameters, in slots.
+  std::vector<uint32_t> references;   // Which of those slots own a text or a list.
+  Audiences audiences;
+};
+
+struct Timer {
+  Time period = 0;
+  bool repeats = false;
+  Listener listener;
+};
+
+struct Behavior {
+  std::string name;
+  Directory<VariableId> variables;  // The local ones, as for machines.
+  Directory<MachineId> machines;
+  std::vector<Timer> timers;
+  SlotAllocator columns{Space::Local};
+  bool waits = false;  // Whether any of its flows can.
+};
+
+// The columns that every behavior begins with.
+inline constexpr Operand kSelf{Space::Local, 0};
+inline constexpr Operand kFirstWait{Space::Local, 1};
+inline constexpr uint32_t kFixedColumns = 2;
+
+// The globals that every program begins with. The world fills them in before it starts a flow.
+inline constexpr Operand kNow{Space::Global, 0};
+inline constexpr Operand kOccasion{Space::Global, 1};  // Counts up for each tick and each message.
+inline constexpr Operand kDeltaTime{Space::Global, 2};
+inline constexpr Operand kKey{Space::Global, 3};
+inline constexpr Operand kOther{Space::Global, 4};
+inline constexpr Operand kHeardState{Space::Global, 5};
+inline constexpr Operand kOtherLeaf{Space::Global, 6};  // The move's old leaf for an entry, its new one for an exit.
+inline constexpr uint32_t kFirstParameter = 7;          // The parameters of the event being heard follow.
+
+// The registers that a flow, or one call within it, must keep when it waits.
+struct Frame {
+  std::vector<Operand> plain;
+  std::vector<Operand> owners;        // Of texts and lists. They are empty whenever the frame is not in use.
+  std::optional<Operand> callRecord;  // Of a called behavior: its depth, and the FrameTag of its caller.
+};
+
+// A frame, and whether it has been spilled to make room for a call.
+struct FrameTag {
+  static FrameTag unpack(Slot record) { return {static_cast<uint32_t>(record) >> 1U, (record & 1U) != 0}; }
+  uint32_t pack() const { return frame << 1U | (spilled ? 1U : 0U); }
+
+  uint32_t frame;
+  bool spilled;
+};
+
+struct SpawnPlan {
+  BehaviorId behavior{};
+  std::vector<VariableId> variables;  // Those that the instruction's inputs set.
+};
+
+// Where an instruction comes from.
+struct Site {
+  BehaviorId behavior{};
+  std::string node;
+  uint32_t source = 0;
+  uint32_t offset = 0;
+};
+
+struct Assignment {
+  VariableId variable{};
+  Value value;
+};
+
+struct Scene {
+  struct Group {
+    BehaviorId behavior{};
+    uint64_t count = 1;
+    std::vector<Assignment> with;
+  };
+
+  std::vector<Group> groups;
+  InstanceNames names;
+  double dt = 1.0 / 60;
+  int64_t seed = 0;
+  Limits limits;
+};
+
+struct Program {
+  // A text or a list among the constants; each world makes its own copy.
+  struct HeapConstant {
+    uint32_t index;
+    Value value;
+  };
+
+  // Where an operand that is not local lies in a world's one array of slots.
+  uint32_t slotOf(Operand operand) const { return firstSlot[static_cast<size_t>(operand.space())] + operand.index(); }
+  uint32_t slotCount() const { return firstSlot.back(); }
+
+  const Audiences& audiencesOf(Trigger trigger) const { return audiences[static_cast<size_t>(trigger)]; }
+
+  // The file, line, excerpt, behavior and node of a site.
+  Diagnostic describe(uint32_t site) const;
+
+  Table<BehaviorId, Behavior> behaviors;
+  Table<VariableId, Variable> variables;
+  Table<MachineId, Machine> machines;
+  Table<EventId, Event> events;
+  Directory<BehaviorId> behaviorsByName;
+  Directory<VariableId> globalVariables;
+  Directory<MachineId> globalMachines;
+  Directory<EventId> eventsByName;
+  Directory<uint32_t> keys;  // In lower case; the values are listeners' filters.
+  std::array<Audiences, kProgramTriggers> audiences;
+  Scene scene;
+
+  Code code;
+  SlotAllocator globals{Space::Global};
+  std::array<uint32_t, 5> firstSlot{};  // By Space.
+  std::vector<Slot> constants;
+  std::vector<HeapConstant> heapConstants;
+  std::vector<Kernel> kernels;
+  std::vector<std::vector<Type>> formats;
+  std::vector<SpawnPlan> spawns;
+  std::vector<Frame> frames;
+
+  std::vector<Site> sites;
+  std::vector<Source> sources;
+};
+
+}  // namespace etho

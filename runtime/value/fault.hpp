@@ -1,0 +1,58 @@
+// A run error on its way from where it happened to the world, which turns it into an Error. It never reaches a host.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <string>
+#include <utility>
+
+#include "runtime/value/error.hpp"
+
+namespace etho {
+
+struct Fault : std::exception {
+  Fault(ErrorCode why, std::string text, std::string fix = {})
+      : code(why), message(std::move(text)), hint(std::move(fix)) {}
+  const char* what() const noexcept override { return message.c_str(); }
+
+  ErrorCode code;
+  std::string message;
+  std::string hint;
+};
+
+// What a flow may still do before it must wait or end (rule 7.3).
+struct Fuel {
+  static constexpr unsigned kItemsPerStepLog2 = 6;
+
+  [[noreturn]] static void runOut();
+
+  // For the work of going through a text or a list.
+  void chargeItems(uint64_t items) {
+    steps -= static_cast<int64_t>(items >> kItemsPerStepLog2);
+    if (steps < 0) runOut();
+  }
+
+  int64_t steps = 0;
+};
+
+// What instances, lists, texts, waits and queues take together (rule 7.3).
+class MemoryBudget {
+ public:
+  explicit MemoryBudget(int64_t limit) : limit_(limit) {}
+
+  void charge(uint64_t bytes) {
+    if (bytes > room()) runOut();
+    used_ += bytes;
+  }
+  void refund(uint64_t bytes) { used_ -= bytes; }
+  uint64_t room() const { return limit_ - used_; }
+  uint64_t used() const { return used_; }
+
+  [[noreturn]] void runOut() const;
+
+ private:
+  uint64_t limit_;
+  uint64_t used_ = 0;
+};
+
+}  // namespace etho

@@ -1,0 +1,59 @@
+// Behaviors, loaded and compiled. A library never changes, is cheap to copy, and can serve worlds on any threads.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/value/handles.hpp"
+#include "schema/diagnostic.hpp"
+#include "schema/resolver.hpp"
+#include "schema/result.hpp"
+
+namespace etho {
+
+class Registry;
+class Reporter;
+struct Executable;
+struct Program;
+struct Project;
+
+struct LoadOptions {
+  const Resolver* resolver = &fileSystem();
+  bool optimize = true;  // Results are the same either way.
+  bool profile = false;  // Lets worlds count and time each node, which slows them.
+};
+
+class Library {
+ public:
+  // Loads a behavior, scene or scenario, and all that it uses.
+  static Result<Library, Diagnostics> load(const std::string& path, const Registry& nodes,
+                                           const LoadOptions& options = {});
+
+  // The second half of load(), for tools that also read the project. Gives nothing if the reporter has any error.
+  static std::optional<Library> compile(const Project& project, const Registry& nodes, const LoadOptions& options,
+                                        Reporter& reporter);
+
+  std::optional<BehaviorId> findBehavior(std::string_view name) const;
+  std::optional<EventId> findEvent(std::string_view name) const;
+  std::optional<StateId> findState(MachineId machine, std::string_view name) const;
+
+  // A behavior's local one or, failing that or with no behavior, the global one.
+  std::optional<VariableId> findVariable(std::optional<BehaviorId> behavior, std::string_view name) const;
+  std::optional<MachineId> findMachine(std::optional<BehaviorId> behavior, std::string_view name) const;
+
+  // The scene's length of a tick, in seconds.
+  double dt() const;
+
+  // All the declarations and the bytecode, for tools.
+  const Program& program() const;
+
+ private:
+  friend class World;
+  explicit Library(std::shared_ptr<const Executable> executable) : executable_(std::move(executable)) {}
+
+  std::shared_ptr<const Executable> executable_;
+};
+
+}  // namespace etho

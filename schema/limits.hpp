@@ -1,0 +1,16 @@
+// The limits that keep a graph from hanging its host or filling its memory (rule 7.3).
+#pragma once
+
+#include <cstdint>
+
+namespace etho {
+
+struct Limits {
+  int64_t steps = 1'000'000;          // Of one flow between two waits.
+  int64_t rounds = 1'000;             // Of one delivery.
+  int64_t work = 1'000'000;           // Flows, moves and messages in one call from the host, plus 100 an instance.
+  int64_t depth = 256;                // Of calls.
+  int64_t memory = int64_t{1} << 30;  // In bytes.
+};
+
+}  // namespace etho

@@ -1,0 +1,60 @@
+// Collects the errors of one load, and turns their places into lines, columns and excerpts.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "schema/diagnostic.hpp"
+#include "schema/names.hpp"
+#include "schema/source.hpp"
+
+namespace etho {
+
+class Reporter {
+ public:
+  // While it lives, errors are reported as being in this behavior and node.
+  class Within {
+   public:
+    Within(Reporter& reporter, std::string_view behavior, std::string_view node = {});
+    Within(const Within&) = delete;
+    Within& operator=(const Within&) = delete;
+    ~Within();
+
+   private:
+    Reporter& reporter_;
+    std::string_view behavior_;
+    std::string_view node_;
+  };
+
+  // The source must outlive the last call of diagnostics().
+  void addSource(const Source& source) { sources_.push_back(&source); }
+
+  void error(Location location, std::string message, std::string hint = {});
+  void fileError(std::string path, std::string message);
+
+  // Reports a name that does not exist, with the likely fix. `offer` shows the names that do to its argument.
+  // Returns the name that was probably meant, or "".
+  std::string unknown(const Name& name, std::string message, const std::function<void(Suggestion&)>& offer);
+
+  size_t count() const { return count_; }
+
+  // In the order of the files and of the places in them.
+  Diagnostics diagnostics() const;
+
+ private:
+  struct Entry {
+    Location location;
+    Diagnostic diagnostic;
+  };
+
+  std::vector<const Source*> sources_;
+  std::vector<Entry> entries_;
+  size_t count_ = 0;
+  std::string_view behavior_;
+  std::string_view node_;
+};
+
+}  // namespace etho

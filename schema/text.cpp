@@ -1,0 +1,38 @@
+#include "schema/text.hpp"
+
+#include <utf8.h>
+
+#include <algorithm>
+#include <iterator>
+
+namespace etho {
+
+size_t countCodePoints(std::string_view text) { return std::count_if(text.begin(), text.end(), startsCodePoint); }
+
+std::string toLower(std::string_view text) {
+  std::string out(text);
+  for (char& c : out) c = toLower(c);
+  return out;
+}
+
+std::string printable(std::string_view text) {
+  constexpr char32_t kReplacement = 0xFFFD;
+  std::string valid;
+  utf8::unchecked::replace_invalid(text.begin(), text.end(), std::back_inserter(valid), kReplacement);
+  std::string out;
+  for (auto at = valid.cbegin(); at != valid.cend();) {
+    const char32_t point = utf8::unchecked::next(at);
+    const bool control = point < 0x20 || (point >= 0x7F && point < 0xA0);
+    const char32_t shown = point == '\t' ? U' ' : kReplacement;
+    utf8::unchecked::append(control ? shown : point, std::back_inserter(out));
+  }
+  return out;
+}
+
+std::string quote(std::string_view text) {
+  size_t end = std::min<size_t>(text.size(), 80);
+  while (end > 0 && end < text.size() && !startsCodePoint(text[end])) --end;
+  return concat("'", printable(text.substr(0, end)), end < text.size() ? "...'" : "'");
+}
+
+}  // namespace etho
