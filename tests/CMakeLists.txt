@@ -1,0 +1,39 @@
+file(GLOB measure_sources CONFIGURE_DEPENDS bench/measure*.cpp)
+if(measure_sources)
+  add_executable(etho-measure EXCLUDE_FROM_ALL ${measure_sources})
+  target_link_libraries(etho-measure PRIVATE etho::scenario nlohmann_json::nlohmann_json)
+  etho_set_flags(etho-measure)
+endif()
+
+if(NOT BUILD_TESTING)
+  return()
+endif()
+
+etho_require(GTest)
+include(GoogleTest)
+
+# One GoogleTest program from all the sources in a folder.
+function(etho_add_tests folder)
+  set(target etho-${folder}-tests)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${target} ${sources})
+  target_link_libraries(${target} PRIVATE etho::scenario GTest::gmock GTest::gtest_main)
+  target_compile_definitions(${target} PRIVATE ETHO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  etho_set_flags(${target})
+  gtest_discover_tests(${target} TEST_PREFIX ${folder}/ DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+endfunction()
+
+etho_add_tests(unit)
+
+file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/e2e/*.scenario.json ${PROJECT_SOURCE_DIR}/samples/*.scenario.json)
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT ETHO_SANITIZE)
+  foreach(workload guards mandelbrot moves sieve)
+    list(APPEND scenarios tests/bench/${workload}.scenario.json)
+  endforeach()
+endif()
+foreach(scenario IN LISTS scenarios)
+  string(REPLACE .scenario.json "" name ${scenario})
+  add_test(NAME ${name} COMMAND etho-cli test ${scenario} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120)
+endforeach()

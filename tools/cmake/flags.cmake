@@ -1,0 +1,14 @@
+# How Etho's own targets are compiled. Nothing here reaches a host's targets.
+
+function(etho_set_flags target)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ETHO_WARNINGS_AS_ERRORS})
+
+  # Fused multiply-add would change results. The other two change none, and let loops over lanes be vectorised.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
+
+  if(ETHO_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE ${sanitizers} -O1 -g1 -fno-omit-frame-pointer -UNDEBUG)
+    target_link_options(${target} PUBLIC ${sanitizers})
+  endif()
+endfunction()
