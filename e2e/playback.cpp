@@ -1,0 +1,215 @@
+// One run of a scenario's steps: the calls, the checks, and the record of those that failed.
+#include "e2e/playback.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "e2e/comparison.hpp"
+
+namespace etho {
+namespace {
+
+Diff contrast(std::string expected, std::string actual) {
+  return {{DiffLine::Side::Expected, std::move(expected)}, {DiffLine::Side::Actual, std::move(actual)}};
+}
+
+std::string describeError(std::string_view code, std::string_view node) {
+  return node.empty() ? std::string(code) : concat(code, " in node ", quote(node));
+}
+
+}  // namespace
+
+Playback::Playback(const Scenario& scenario, WorldOptions options) : scenario_(scenario) {
+  for (const Step& step : scenario.script().steps) {
+    const auto* check = std::get_if<LogCheck>(std::get_if<Check>(&step.action));
+    if (check != nullptr) logChecksToCome_.push_back(check->lines.size());
+  }
+  if (!logChecksToCome_.empty()) {
+    options.onLog = [this, onLog = std::move(options.onLog)](std::string_view line) {
+      keep(line);
+      if (onLog) onLog(line);
+    };
+  }
+  if (const Library* library = scenario.library()) world_.emplace(*library, std::move(options));
+}
+
+void Playback::keep(std::string_view line) {
+  ++logged_;
+  if (!logChecksToCome_.empty() && log_.size() < logChecksToCome_.front() + kDiffReach) log_.emplace_back(line);
+}
+
+ScenarioResult Playback::run() {
+  World* const running = world();
+  if (running != nullptr) note(running->start());
+  for (const Step& step : scenario_.script().steps) {
+    step_ = step.location;
+    if (const Check* expected = std::get_if<Check>(&step.action)) {
+      std::visit([this](const auto& one) { this->check(one); }, *expected);
+    } else if (running != nullptr && running->error() == nullptr) {
+      std::visit([&](const auto& one) { this->call(*running, one); }, std::get<Call>(step.action));
+    }
+  }
+
+  ScenarioResult result;
+  result.loadErrors = scenario_.errors();
+  if (running != nullptr && running->error() != nullptr) result.stop = *running->error();
+  result.errorExpected = errorExpected_;
+  result.failures = describeFailures();
+  return result;
+}
+
+void Playback::call(World& world, const TickStep& step) {
+  const auto repeat = [&, count = step.count, dt = step.dt](auto tick) {
+    for (int64_t i = 0; i < count; ++i) {
+      if (const Status status = tick(dt); !status) return note(status);
+    }
+  };
+  if (step.fixed) {
+    repeat([&](double dt) { return world.fixedTick(dt); });
+  } else {
+    repeat([&](double dt) { return world.tick(dt); });
+  }
+}
+
+void Playback::call(World& world, const KeyStep& step) {
+  note(step.down ? world.keyDown(step.key) : world.keyUp(step.key));
+}
+
+void Playback::call(World& world, const CollisionStep& step) {
+  const Instance a = resolve(world, step.a);
+  const Instance b = resolve(world, step.b);
+  note(step.begins ? world.collide(a, b) : world.separate(a, b));
+}
+
+void Playback::call(World& world, const SendStep& step) {
+  const std::vector<Argument> with = resolve(world, step.with);
+  note(step.to ? world.send(step.event, resolve(world, *step.to), with) : world.broadcast(step.event, with));
+}
+
+void Playback::call(World& world, const SpawnStep& step) {
+  const Result<Instance, Error> spawned = world.spawn(step.behavior, step.name, resolve(world, step.with));
+  if (!spawned) note(Status(&spawned.error()));
+}
+
+void Playback::call(World& world, const DestroyStep& step) { note(world.destroy(resolve(world, step.instance))); }
+
+void Playback::call(World& world, const SetStep& step) {
+  note(world.set(resolve(world, step.instance), step.variable, resolve(world, step.value)));
+}
+
+void Playback::call(World& world, const SetStateStep& step) {
+  note(world.setState(resolve(world, step.instance), step.machine, step.state));
+}
+
+// A stop stays with the world, for a check to find. A refusal would be lost.
+void Playback::note(const Status& status) {
+  if (!status && status.error().code == ErrorCode::Refused) fail(concat("the world refused: ", status.error().message));
+}
+
+void Playback::check(const LogCheck& expected) {
+  if (log_ != expected.lines) fail("the log is not as expected", diffLogs(expected.lines, log_, logged_));
+  log_.clear();
+  logged_ = 0;
+  logChecksToCome_.pop_front();
+}
+
+void Playback::check(const StateCheck& expected) {
+  const World* world = worldWith(expected.path, expected.instance);
+  if (world == nullptr) return;
+  const std::vector<std::string_view> active =
+      world->activeStates(resolve(*world, expected.instance), expected.machine);
+  if (expected.state ? std::find(active.begin(), active.end(), *expected.state) != active.end() : active.empty())
+    return;
+
+  constexpr std::string_view kNone = "(no state)";
+  std::string actual;
+  for (const std::string_view state : active) actual += concat(actual.empty() ? "" : " > ", state);
+  fail(concat(quote(expected.path), " is not in the expected state"),
+       contrast(shown(expected.state ? *expected.state : kNone), shown(active.empty() ? kNone : actual)));
+}
+
+void Playback::check(const VariableCheck& expected) {
+  const World* world = worldWith(expected.path, expected.instance);
+  if (world == nullptr) return;
+  const Value wanted = resolve(*world, expected.value);
+  const std::optional<Value> actual = world->get(resolve(*world, expected.instance), expected.variable);
+  if (actual && matches(wanted, *actual)) return;
+
+  const auto show = [world](const Value& value) {
+    return value.type() == kText ? shownInQuotes(value.asText()) : shown(world->toText(value));
+  };
+  fail(concat(quote(expected.path), " does not have the expected value"),
+       contrast(show(wanted), actual ? show(*actual) : "(the instance has ended)"));
+}
+
+void Playback::check(const ErrorCheck& expected) {
+  std::string_view code = kInvalid;
+  std::span<const Diagnostic> errors = scenario_.errors();
+  if (const Error* stop = world_ ? world_->error() : nullptr) {
+    code = name(stop->code);
+    errors = {static_cast<const Diagnostic*>(stop), 1};
+  }
+  const auto isAtNode = [&](const Diagnostic& error) { return !expected.node || error.node == *expected.node; };
+  if (code == expected.code && std::any_of(errors.begin(), errors.end(), isAtNode)) {
+    errorExpected_ = true;
+    return;
+  }
+  fail("the error is not the expected one",
+       contrast(describeError(expected.code, expected.node.value_or("")),
+                errors.empty() ? "(no error)" : describeError(code, errors[0].node)));
+}
+
+const World* Playback::worldWith(const std::string& path, Instance standIn) {
+  if (world_ && (!standIn || resolve(*world_, standIn))) return &*world_;
+  fail(concat(quote(path),
+              " cannot be checked: ", world_ ? "its instance was never spawned" : "the scene did not load"));
+  return nullptr;
+}
+
+Instance Playback::resolve(const World& world, Instance standIn) const {
+  return standIn ? world.find(scenario_.script().names.textOf(standIn)) : standIn;
+}
+
+// Recurses as deep as a type is nested, which is bounded.
+Value Playback::resolve(const World& world, const Value& value) const {
+  const Type type = value.type();
+  if (type.base() != Type::Base::Instance) return value;
+  if (!type.isList()) return resolve(world, value.asInstance());
+  std::vector<Value> items;
+  items.reserve(value.items().size());
+  for (const Value& item : value.items()) items.push_back(resolve(world, item));
+  return Value::list(type.item(), std::move(items));
+}
+
+std::vector<Argument> Playback::resolve(const World& world, std::vector<Argument> arguments) const {
+  for (Argument& argument : arguments) argument.value = resolve(world, argument.value);
+  return arguments;
+}
+
+void Playback::fail(std::string message, Diff diff) {
+  mismatches_.push_back({step_, std::move(message), std::move(diff)});
+}
+
+std::vector<FailedStep> Playback::describeFailures() {
+  // Where load errors that nobody expects are the cause, the checks that then failed say nothing more.
+  const auto isErrorCheck = [](const Step& step) {
+    return std::get_if<ErrorCheck>(std::get_if<Check>(&step.action)) != nullptr;
+  };
+  const std::vector<Step>& steps = scenario_.script().steps;
+  if (mismatches_.empty() || (!world_ && std::none_of(steps.begin(), steps.end(), isErrorCheck))) return {};
+
+  // In the order in which the reporter gives them back, so that each meets its diff again.
+  std::stable_sort(mismatches_.begin(), mismatches_.end(),
+                   [](const Mismatch& a, const Mismatch& b) { return std::less<>()(a.location.at, b.location.at); });
+  Reporter reporter;
+  reporter.addSource(*scenario_.source());
+  for (const Mismatch& mismatch : mismatches_) reporter.error(mismatch.location, mismatch.message);
+  std::vector<FailedStep> failures;
+  for (const Diagnostic& place : reporter.diagnostics()) {
+    failures.push_back({place, place.line > 0 ? std::move(mismatches_[failures.size()].diff) : Diff()});
+  }
+  return failures;
+}
+
+}  // namespace etho

@@ -1,0 +1,44 @@
+// Loads and tests scenarios (section 9 of the language). Nothing here prints.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "e2e/scenario_result.hpp"
+#include "e2e/step.hpp"
+#include "runtime/api/registry.hpp"
+#include "runtime/world/library.hpp"
+#include "runtime/world/options.hpp"
+#include "schema/project.hpp"
+
+namespace etho {
+
+// A behavior, a scene or a scenario, with its steps if it has any.
+class Scenario {
+ public:
+  Scenario(const std::string& path, const Registry& nodes, const LoadOptions& options = {});
+
+  // Null if there are errors, whether in the graphs or in the steps.
+  const Library* library() const { return library_ && errors_.empty() ? &*library_ : nullptr; }
+  const Diagnostics& errors() const { return errors_; }
+  const Script& script() const { return script_; }
+
+  // The file that the steps' locations point into; null if it could not be read.
+  const Source* source() const { return project_.files.empty() ? nullptr : &project_.files.front().source(); }
+
+ private:
+  Project project_;
+  std::optional<Library> library_;
+  Script script_;
+  Diagnostics errors_;
+};
+
+struct ScenarioOptions {
+  LoadOptions load;
+  WorldOptions world;
+};
+
+// Loads a scenario, runs it and judges it by rule 9.2.
+ScenarioResult testScenario(const std::string& path, const Registry& nodes, const ScenarioOptions& options = {});
+
+}  // namespace etho
