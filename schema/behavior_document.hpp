@@ -71,6 +71,7 @@ struct NodeDocument {
 
 struct BehaviorDocument {
   Name name;
+  size_t file = 0;  // Among the project's files.
   std::span<const Json> usesAsWritten;
   std::vector<int> uses;  // Indexes into the project's behaviors.
   bool complete = true;   // False if declarations could not be read, so that a missing name proves nothing.

@@ -34,9 +34,9 @@ class ProjectReader {
     if (isScene(*file->root())) {
       project_.scene = readScene(*file->root(), reporter_);
       loaded_[resolver_.identify(path)] = kScene;
-      stack_.push_back({kScene, file, project_.scene.usesAsWritten});
+      stack_.push_back({kScene, 0, project_.scene.usesAsWritten});
     } else {
-      loaded_[resolver_.identify(path)] = begin(*file->root(), *file);
+      loaded_[resolver_.identify(path)] = begin(*file->root(), 0);
       const Name name = found_[0].name;
       if (!name.text.empty()) project_.scene.instances.push_back({name, name, {}, std::nullopt});
     }
@@ -50,7 +50,7 @@ class ProjectReader {
  private:
   struct Visit {
     int behavior;
-    const JsonFile* file;
+    size_t file;
     std::span<const Json> usesLeft;
   };
 
@@ -69,24 +69,25 @@ class ProjectReader {
     return nullptr;
   }
 
-  int begin(const Json& json, const JsonFile& file) {
+  int begin(const Json& json, size_t file) {
     const int behavior = static_cast<int>(found_.size());
-    found_.push_back(readBehavior(json, &json == file.root(), reporter_));
+    found_.push_back(readBehavior(json, &json == project_.files[file].root(), reporter_));
+    found_.back().file = file;
     worldOrder_.push_back(0);
-    stack_.push_back({behavior, &file, found_.back().usesAsWritten});
+    stack_.push_back({behavior, file, found_.back().usesAsWritten});
     return behavior;
   }
 
-  int follow(const Json& use, const JsonFile& user) {
+  int follow(const Json& use, size_t user) {
     if (use.is(Json::Kind::Object)) return begin(use, user);
     if (!use.is(Json::Kind::Text)) {
       reporter_.error(use.location(), "each of 'uses' must be a path, or a behavior written in place");
       return kUnreadable;
     }
-    const std::string path = relativeTo(user.source().path, use.text());
+    const std::string path = relativeTo(project_.files[user].source().path, use.text());
     const auto [entry, isNew] = loaded_.try_emplace(resolver_.identify(path), kUnreadable);
     if (const JsonFile* file = isNew ? open(path, &use) : nullptr) {
-      entry->second = isScene(*file->root()) ? kScene : begin(*file->root(), *file);
+      entry->second = isScene(*file->root()) ? kScene : begin(*file->root(), project_.files.size() - 1);
     }
     if (entry->second == kScene) reporter_.error(use.location(), "this is a scene; only behaviors can be used");
     return entry->second;
@@ -102,7 +103,7 @@ class ProjectReader {
       return;
     }
     stack_.back().usesLeft = visit.usesLeft.subspan(1);
-    const int used = follow(visit.usesLeft.front(), *visit.file);
+    const int used = follow(visit.usesLeft.front(), visit.file);
     const bool readable = used >= 0 && !found_[used].name.text.empty();
     if (!readable) project_.complete = false;
     if (visit.behavior == kScene) return;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -25,11 +26,16 @@ class Lowering {
   virtual Operands read(int input) = 0;
   virtual void jumpIf(int input, bool outcome, Label label) = 0;
 
+  void readInto(std::vector<Operand>& arguments, int input) {
+    for (const Operand slot : read(input)) arguments.push_back(slot);
+  }
+
   // The input's value, if the file gives it as a literal or leaves it at its default.
   virtual const Value* literal(int input) const = 0;
 
   // What the node's settings name.
   virtual Places variable() const = 0;
+  virtual Type variableType() const = 0;
   virtual const Machine& machine() const = 0;
   virtual StateId state() const = 0;
 
@@ -46,10 +52,10 @@ struct ExecPort {
   int64_t value = 0;  // The state or the int that it is named after.
 };
 
+// Narrows down what an event node hears.
 struct Listening {
-  Trigger trigger = Trigger::Start;
   StateId state = kNoState;  // Only this one.
-  std::string_view key;      // Only this one.
+  std::optional<std::string_view> key;  // Only this one.
   Time period = 0;
   bool repeats = false;
 };
@@ -61,6 +67,9 @@ class FlowLowering : public Lowering {
 
   virtual bool has(int input) const = 0;
 
+  // Running an output, waiting and coming to the node's end all do this by themselves.
+  virtual void endReading() = 0;
+
   // Evaluates an input into places that own their value.
   virtual void store(const Places& to, int input) = 0;
 
@@ -68,15 +77,18 @@ class FlowLowering : public Lowering {
   virtual uint32_t readParts(int input, std::vector<Operand>& parts) = 0;
 
   // Appends the arguments of the event that the node names, with defaults for those that `with` leaves out.
-  virtual EventId readEventArguments(std::vector<Operand>& arguments) = 0;
+  virtual uint32_t readEventArguments(std::vector<Operand>& arguments) = 0;
 
   // Appends the arguments in `with`, and gives the plan that a Spawn instruction needs.
   virtual uint32_t readSpawnArguments(std::vector<Operand>& arguments) = 0;
 
   // Where a data output goes; empty if nothing reads it.
-  virtual Places output(int index) const = 0;
-  virtual int outputCount() const = 0;
-  virtual Type outputType(int index) const = 0;
+  virtual Places output(int index) = 0;
+  virtual bool isRead(int output) const = 0;
+
+  // Sets an event node's data output from what the world has put in the fixed globals.
+  virtual void provide(int index, const Operands& value) = 0;
+  virtual const Event& event() const = 0;
 
   // Registers that last as long as the flow, through waits too.
   virtual Places flowRegisters(Type type) = 0;
@@ -90,6 +102,7 @@ class FlowLowering : public Lowering {
 
   // Each runs an output's wires to their end and goes on from here; an output with no wire runs nothing.
   virtual void run(std::string_view output) = 0;
+  virtual void run(const ExecPort& output) = 0;  // One of wired() itself, not a copy.
   virtual void runElse() = 0;
   virtual void runLoopBody(std::string_view output, Label breakTo) = 0;
 
@@ -97,7 +110,7 @@ class FlowLowering : public Lowering {
   virtual std::span<const ExecPort> entries() const = 0;
   virtual void enter(const ExecPort& entry) = 0;
 
-  // A flow begins here when this happens.
+  // A flow begins here.
   virtual void listen(const Listening& listening) = 0;
 
   virtual void breakOut() = 0;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/code/audience.hpp"
 #include "runtime/code/operand.hpp"
 #include "runtime/value/value.hpp"
 
@@ -47,7 +48,7 @@ struct Output {
   Type type;
 };
 
-// One choice of types for a node's inputs. A pure node's code comes from one of `value`, `test` and `joins`.
+// One choice of types for a node's inputs. A pure node's code comes from `value`, `test` or both, or `joins`.
 struct Overload {
   std::vector<Type> inputs;
   Type result;
@@ -76,6 +77,7 @@ struct NodeType {
   std::string family;
   std::string help;
   NodeKind kind = NodeKind::Pure;
+  Trigger trigger = Trigger::Start;  // Of an event node.
 
   std::vector<Input> inputs;
   std::vector<Overload> overloads;  // Never empty once the node is declared.
@@ -89,6 +91,7 @@ struct NodeType {
   bool loops = false;  // Its exec outputs may run again and again.
   bool hasElse = false;
   bool breaks = false;  // It leaves a loop, and so has no `then`.
+  bool waits = false;
   bool calls = false;   // It runs the behavior that it names.
   bool stateEntries = false;
   std::vector<SideEntry> sideEntries;

@@ -70,6 +70,16 @@ NodeDeclaration& NodeDeclaration::withElse() {
   return *this;
 }
 
+NodeDeclaration& NodeDeclaration::on(Trigger trigger) {
+  type_.trigger = trigger;
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::waits() {
+  type_.waits = true;
+  return *this;
+}
+
 NodeDeclaration& NodeDeclaration::breaksLoop() {
   type_.breaks = true;
   return *this;
@@ -104,10 +114,17 @@ NodeDeclaration& NodeDeclaration::value(std::vector<Type> inputs, Type result, s
 }
 
 NodeDeclaration& NodeDeclaration::test(std::vector<Type> inputs,
-                                       std::function<void(Lowering&, bool outcome, Label)> lower) {
-  value(std::move(inputs), kBool, {});
+                                       std::function<void(Lowering&, bool outcome, Label)> lower,
+                                       std::function<Operands(Lowering&)> withoutJumps) {
+  value(std::move(inputs), kBool, std::move(withoutJumps));
   type_.overloads.back().test = std::move(lower);
   return *this;
+}
+
+NodeDeclaration& NodeDeclaration::comparison(std::vector<Type> inputs, const std::function<Test(Lowering&)>& lower) {
+  return test(
+      std::move(inputs), [lower](Lowering& node, bool outcome, Label label) { node.code.jumpIf(lower(node), outcome, label); },
+      [lower](Lowering& node) { return Operands{node.code.compute(lower(node))}; });
 }
 
 NodeDeclaration& NodeDeclaration::joins(std::vector<Type> inputs) {
@@ -135,9 +152,7 @@ NodeDeclaration& NodeDeclaration::addKernel(Kernel kernel, std::span<const Type>
   kernel.name = type_.name;
   const auto lower = [kernel = std::move(kernel), count = static_cast<int>(inputs.size()), result](Lowering& node) {
     std::vector<Operand> arguments;
-    for (int input = 0; input < count; ++input) {
-      for (const Operand slot : node.read(input)) arguments.push_back(slot);
-    }
+    for (int input = 0; input < count; ++input) node.readInto(arguments, input);
     const Places results = result.isReference() ? Places{node.owner()} : node.code.temporaries(result);
     node.code.emit(Op::Function, arguments, results, node.addKernel(kernel));
     return Operands(results);

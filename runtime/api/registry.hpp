@@ -18,6 +18,8 @@
 
 namespace etho {
 
+struct Test;
+
 class NodeDeclaration {
  public:
   explicit NodeDeclaration(NodeType& type) : type_(type) {}
@@ -45,6 +47,8 @@ class NodeDeclaration {
   NodeDeclaration& execOutputs(PortSource source);
   NodeDeclaration& loopOutput(std::string name);
   NodeDeclaration& withElse();
+  NodeDeclaration& on(Trigger trigger);
+  NodeDeclaration& waits();
   NodeDeclaration& breaksLoop();
   NodeDeclaration& callsBehavior();
   NodeDeclaration& sideEntry(std::string name, std::function<void(FlowLowering&)> lower);
@@ -76,7 +80,9 @@ class NodeDeclaration {
   NodeDeclaration& operation(std::vector<Type> inputs, Type result, Op op);
 
   NodeDeclaration& value(std::vector<Type> inputs, Type result, std::function<Operands(Lowering&)> lower);
-  NodeDeclaration& test(std::vector<Type> inputs, std::function<void(Lowering&, bool outcome, Label)> lower);
+  NodeDeclaration& test(std::vector<Type> inputs, std::function<void(Lowering&, bool outcome, Label)> lower,
+                        std::function<Operands(Lowering&)> withoutJumps = {});
+  NodeDeclaration& comparison(std::vector<Type> inputs, const std::function<Test(Lowering&)>& lower);
   NodeDeclaration& joins(std::vector<Type> inputs);
 
  private:

@@ -44,6 +44,7 @@ Operands Assembler::constant(const Value& value) {
 }
 
 Instruction& Assembler::emit(Op op, std::span<const Operand> inputs, std::span<const Place> outputs, uint32_t extra) {
+  if (op == Op::Jump || op == Op::JumpIf) labels_[extra].firstJump = std::min(labels_[extra].firstJump, position());
   std::vector<Operand>& operands = program_.code.operands;
   Instruction& instruction = program_.code.instructions.emplace_back();
   instruction.op = op;
@@ -63,6 +64,12 @@ Operand Assembler::compute(Op op, std::initializer_list<Operand> inputs, uint32_
   const Place result = temporary();
   emit(op, inputs, {result}, extra).type = type;
   return result;
+}
+
+Operands Assembler::listItem(Operand list, Operand index, Type listType) {
+  const Places item = temporaries(listType.item());
+  emit(Op::ListGet, Operands{list, index}, item).type = listType;
+  return item;
 }
 
 void Assembler::copy(const Places& to, const Operands& from) {
@@ -86,7 +93,37 @@ void Assembler::assign(const Places& to, const Operands& from, Type type) {
   }
 }
 
-Label Assembler::label() { return static_cast<Label>(labels_++); }
+Label Assembler::label() {
+  labels_.emplace_back();
+  return static_cast<Label>(labels_.size() - 1);
+}
+
+void Assembler::bind(Label label) {
+  LabelUse& use = labels_[static_cast<size_t>(label)];
+  use.boundAt = position();
+  if (use.firstJump != kNowhere) {
+    uint32_t jump = use.firstJump;
+    for (; !skipped_.empty() && skipped_.back().label > jump; skipped_.pop_back()) jump = std::min(jump, skipped_.back().jump);
+    skipped_.push_back({jump, position()});
+  }
+  emit(Op::Label, {}, {}, static_cast<uint32_t>(label));
+}
+
+bool Assembler::alwaysPasses(uint32_t point) const {
+  const auto range = std::partition_point(skipped_.begin(), skipped_.end(),
+                                          [point](const Skipped& skipped) { return skipped.label < point; });
+  return range == skipped_.end() || point <= range->jump;
+}
+
+Label Assembler::destination(Label label) const {
+  const std::vector<Instruction>& written = program_.code.instructions;
+  while (labels_[static_cast<size_t>(label)].boundAt != kNowhere) {
+    const uint32_t next = labels_[static_cast<size_t>(label)].boundAt + 1;
+    if (next == written.size() || (written[next].op != Op::Label && written[next].op != Op::Jump)) break;
+    label = static_cast<Label>(written[next].extra);
+  }
+  return label;
+}
 
 void Assembler::jumpIf(const Test& test, bool outcome, Label label) {
   Instruction& jump = emit(Op::JumpIf, {test.a, test.b}, {}, static_cast<uint32_t>(label));

@@ -51,6 +51,9 @@ class Assembler {
 
   // An instruction with one result, in a new temporary.
   Operand compute(Op op, std::initializer_list<Operand> inputs, uint32_t extra = 0, Type type = {});
+  Operand compute(const Test& test) { return compute(test.comparison, {test.a, test.b}); }
+  Operands listItem(Operand list, Operand index, Type listType);
+  Operand seconds(Operand time) { return compute(Op::DivideFloat, {compute(Op::ToFloat, {time}), number(kUnitsPerSecond)}); }
 
   // Copies slots as if all at once. A reference is only borrowed.
   void copy(const Places& to, const Operands& from);
@@ -59,13 +62,20 @@ class Assembler {
   void assign(const Places& to, const Operands& from, Type type);
 
   Label label();
-  void bind(Label label) { emit(Op::Label, {}, {}, static_cast<uint32_t>(label)); }
+  void bind(Label label);
   void jump(Label label) { emit(Op::Jump, {}, {}, static_cast<uint32_t>(label)); }
   void jumpIf(const Test& test, bool outcome, Label label);
   void jumpIf(Operand condition, bool outcome, Label label) {
     jumpIf({Op::EqualInt, condition, integer(0)}, !outcome, label);
   }
-  uint32_t labelCount() const { return labels_; }
+  uint32_t labelCount() const { return static_cast<uint32_t>(labels_.size()); }
+
+  // One label for all those that lead to the same instruction by nothing but jumps, as far as they are written.
+  Label destination(Label label) const;
+
+  // Whether all paths to here pass the point that was position(), provided that no jump since leads backward.
+  bool alwaysPasses(uint32_t point) const;
+  uint32_t position() const { return static_cast<uint32_t>(program_.code.instructions.size()); }
 
   // Runs the code at `routine`, which ends with a Return through `link`, and goes on from here.
   void call(Label routine, Place link);
@@ -76,6 +86,19 @@ class Assembler {
   void setState(const Machine& machine, Operand state, MoveMode mode);
 
  private:
+  static constexpr uint32_t kNowhere = ~0U;
+
+  struct LabelUse {
+    uint32_t boundAt = kNowhere;
+    uint32_t firstJump = kNowhere;
+  };
+
+  // The code between a forward jump and its label.
+  struct Skipped {
+    uint32_t jump;
+    uint32_t label;
+  };
+
   Operand addConstant(Slot slot);
   Operand addHeapConstant(const Value& value);
 
@@ -84,7 +107,8 @@ class Assembler {
   SlotAllocator temporaries_{Space::Temporary};
   std::unordered_map<Slot, Operand> plainConstants_;
   std::unordered_map<std::string, Operand> textConstants_;
-  uint32_t labels_ = 0;
+  std::vector<LabelUse> labels_;
+  std::vector<Skipped> skipped_;  // In order, and apart.
   uint32_t site_ = 0;
 };
 

@@ -48,7 +48,10 @@ struct Audience {
     }
   }
 
+  uint32_t number = 0;  // Among all of the program's.
   BehaviorId behavior{};
+  Trigger trigger = Trigger::Start;
+  uint32_t subject = 0;  // The event or machine, if the trigger belongs to one.
   std::vector<Listener> unfiltered;
   std::vector<Listener> filtered;  // By filter, then in order.
 };

@@ -61,8 +61,8 @@ namespace etho {
   X(Link, kTarget)                     /* -> the address of the target                                    */ \
   X(Return, kStops | kCharges)         /* address                                                         */ \
   X(Charge, kCharges)                                                                                        \
-  X(Wait, kFails | kHidden)            /* seconds; a frame. The flow goes on at the next instruction      */ \
-  X(End, kStops)                                                                                             \
+  X(Wait, kFails | kHidden | kCharges) /* seconds; a frame. The flow goes on at the next instruction      */ \
+  X(End, kStops | kCharges)                                                                                  \
   X(Mark, 0)                           /* for the profiler: its node begins to run                        */ \
   X(Label, 0)                          /* a target; gone once code is emitted                             */ \
   X(Step, 0)                           /* a step of rule 7.3; gone once code is emitted                   */

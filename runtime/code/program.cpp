@@ -4,6 +4,13 @@
 
 namespace etho {
 
+std::optional<size_t> Event::find(std::string_view parameter) const {
+  const auto found = std::partition_point(parameters.begin(), parameters.end(),
+                                          [parameter](const Parameter& one) { return one.name < parameter; });
+  if (found == parameters.end() || found->name != parameter) return std::nullopt;
+  return found - parameters.begin();
+}
+
 Diagnostic Program::describe(uint32_t site) const {
   const Site& where = sites[site];
   const Source& source = sources[where.source];

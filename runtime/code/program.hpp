@@ -43,6 +43,21 @@ struct Table : std::vector<T> {
   }
 };
 
+// The columns that every behavior begins with.
+inline constexpr Operand kSelf{Space::Local, 0};
+inline constexpr Operand kFirstWait{Space::Local, 1};
+inline constexpr uint32_t kFixedColumns = 2;
+
+// The globals that every program begins with. The world fills them in before it starts a flow.
+inline constexpr Operand kNow{Space::Global, 0};
+inline constexpr Operand kOccasion{Space::Global, 1};  // Counts up for each tick and each message.
+inline constexpr Operand kDeltaTime{Space::Global, 2};
+inline constexpr Operand kKey{Space::Global, 3};
+inline constexpr Operand kOther{Space::Global, 4};
+inline constexpr Operand kHeardState{Space::Global, 5};
+inline constexpr Operand kOtherLeaf{Space::Global, 6};  // The move's old leaf for an entry, its new one for an exit.
+inline constexpr uint32_t kFirstParameter = 7;          // The parameters of the event being heard follow.
+
 struct Variable {
   std::string name;
   Type type;
@@ -76,11 +91,21 @@ struct Machine {
 
 struct Event {
   struct Parameter {
+    // Where it is while the event is being heard.
+    Operands read() const {
+      Operands slots;
+      for (int i = 0; i < type.width(); ++i) slots.add({Space::Global, kFirstParameter + offset + i});
+      return slots;
+    }
+
     std::string name;
     Type type;
+    uint32_t offset = 0;  // Of its first slot among the event's.
 
     bool operator==(const Parameter&) const = default;
   };
+
+  std::optional<size_t> find(std::string_view parameter) const;
 
   std::string name;
   std::vector<Parameter> parameters;  // By name.
@@ -103,21 +128,6 @@ struct Behavior {
   SlotAllocator columns{Space::Local};
   bool waits = false;  // Whether any of its flows can.
 };
-
-// The columns that every behavior begins with.
-inline constexpr Operand kSelf{Space::Local, 0};
-inline constexpr Operand kFirstWait{Space::Local, 1};
-inline constexpr uint32_t kFixedColumns = 2;
-
-// The globals that every program begins with. The world fills them in before it starts a flow.
-inline constexpr Operand kNow{Space::Global, 0};
-inline constexpr Operand kOccasion{Space::Global, 1};  // Counts up for each tick and each message.
-inline constexpr Operand kDeltaTime{Space::Global, 2};
-inline constexpr Operand kKey{Space::Global, 3};
-inline constexpr Operand kOther{Space::Global, 4};
-inline constexpr Operand kHeardState{Space::Global, 5};
-inline constexpr Operand kOtherLeaf{Space::Global, 6};  // The move's old leaf for an entry, its new one for an exit.
-inline constexpr uint32_t kFirstParameter = 7;          // The parameters of the event being heard follow.
 
 // The registers that a flow, or one call within it, must keep when it waits.
 struct Frame {
@@ -180,6 +190,28 @@ struct Program {
 
   const Audiences& audiencesOf(Trigger trigger) const { return audiences[static_cast<size_t>(trigger)]; }
 
+  template <class Visit>
+  void forEachAudience(Visit&& visit) {
+    const auto visitAll = [&](Audiences& all) { std::for_each(all.begin(), all.end(), visit); };
+    std::for_each(audiences.begin(), audiences.end(), visitAll);
+    for (Event& event : events) visitAll(event.audiences);
+    for (Machine& machine : machines) {
+      visitAll(machine.exited);
+      visitAll(machine.entered);
+    }
+  }
+
+  template <class Visit>
+  void forEachListener(Visit&& visit) {
+    forEachAudience([&](Audience& audience) {
+      std::for_each(audience.unfiltered.begin(), audience.unfiltered.end(), visit);
+      std::for_each(audience.filtered.begin(), audience.filtered.end(), visit);
+    });
+    for (Behavior& behavior : behaviors) {
+      for (Timer& timer : behavior.timers) visit(timer.listener);
+    }
+  }
+
   // The file, line, excerpt, behavior and node of a site.
   Diagnostic describe(uint32_t site) const;
 
@@ -193,6 +225,7 @@ struct Program {
   Directory<EventId> eventsByName;
   Directory<uint32_t> keys;  // In lower case; the values are listeners' filters.
   std::array<Audiences, kProgramTriggers> audiences;
+  uint32_t audienceCount = 0;
   Scene scene;
 
   Code code;
@@ -204,6 +237,7 @@ struct Program {
   std::vector<std::vector<Type>> formats;
   std::vector<SpawnPlan> spawns;
   std::vector<Frame> frames;
+  bool profiled = false;
 
   std::vector<Site> sites;
   std::vector<Source> sources;

@@ -40,12 +40,10 @@ std::optional<VariableId> findLocalVariable(const Program& program, BehaviorId b
 }
 
 std::optional<size_t> findParameter(const Event& event, const Name& name, Reporter& reporter) {
-  const auto& all = event.parameters;
-  const auto found = std::partition_point(all.begin(), all.end(), [&](const auto& one) { return one.name < name.text; });
-  if (found != all.end() && found->name == name.text) return found - all.begin();
+  if (const std::optional<size_t> found = event.find(name.text)) return found;
   const std::string message = concat("the event ", quote(event.name), " has no parameter ", quote(name.text));
   reporter.unknown(name, message, [&](Suggestion& suggestion) {
-    for (const Event::Parameter& parameter : all) suggestion.consider(parameter.name);
+    for (const Event::Parameter& parameter : event.parameters) suggestion.consider(parameter.name);
   });
   return std::nullopt;
 }

@@ -1,0 +1,21 @@
+#include "nodes/standard.hpp"
+
+#include "nodes/families.hpp"
+
+namespace etho {
+
+Registry standardNodes() {
+  Registry nodes;
+  declareEventNodes(nodes);
+  declareStateNodes(nodes);
+  declareFlowNodes(nodes);
+  declareDataNodes(nodes);
+  declareWorldNodes(nodes);
+  declareMathNodes(nodes);
+  declareLogicNodes(nodes);
+  declareVectorNodes(nodes);
+  nodes.family("Host");
+  return nodes;
+}
+
+}  // namespace etho

@@ -1,0 +1,121 @@
+#include "runtime/compile/flows.hpp"
+
+#include <numeric>
+
+namespace etho {
+
+std::vector<bool> reachedNodes(const Graph& graph, bool asCall) {
+  std::vector<bool> reachedGroups(graph.order.groups.size());
+  std::vector<bool> reached(graph.nodes.size());
+  for (const NodeId id : graph.order.nodes) {
+    const Node& node = graph.nodes[id];
+    const bool starts = node.is(NodeKind::Event) && (!asCall || node.type->trigger == Trigger::Start);
+    if (!starts && !reachedGroups[graph.order.groupOf[id]]) continue;
+    reached[id] = true;
+    for (const Wire& wire : node.wires.of(graph.wires)) {
+      if (wire.side == nullptr) reachedGroups[graph.order.groupOf[wire.target]] = true;
+    }
+  }
+  return reached;
+}
+
+Flows::Flows(Unit& unit) : unit_(unit), graph_(unit.graph), code_(unit.shop.code) {
+  findFlows();
+  findBreaks();
+  placeOutputs();
+}
+
+void Flows::findFlows() {
+  const std::vector<bool> reached = reachedNodes(graph_, unit_.callee != nullptr);
+  std::vector<NodeId> leader(graph_.nodes.size());
+  std::iota(leader.begin(), leader.end(), 0);
+  const auto leaderOf = [&](NodeId node) {
+    while (leader[node] != node) node = leader[node] = leader[leader[node]];
+    return node;
+  };
+  for (const NodeId id : graph_.order.nodes) {
+    for (const Wire& wire : graph_.nodes[id].wires.of(graph_.wires)) {
+      if (reached[id] && wire.side == nullptr) leader[leaderOf(wire.target)] = leaderOf(id);
+    }
+  }
+
+  const auto addFlow = [&](uint32_t frame, NodeId node) {
+    flows_.push_back({frame, code_.label(), unit_.firstSite + node, 0, false, {}, {}, {}});
+    return static_cast<uint32_t>(flows_.size()) - 1;
+  };
+  if (unit_.callee != nullptr) addFlow(unit_.callee->frame, 0);
+  flowOf_.assign(graph_.nodes.size(), kAbsent);
+  std::vector<Frame>& frames = unit_.shop.program.frames;
+  for (const NodeId id : graph_.order.nodes) {
+    if (!reached[id]) continue;
+    if (unit_.callee == nullptr && flowOf_[leaderOf(id)] == kAbsent) {
+      flowOf_[leaderOf(id)] = addFlow(static_cast<uint32_t>(frames.size()), id);
+      frames.emplace_back();
+    }
+    flowOf_[id] = unit_.callee != nullptr ? 0 : flowOf_[leaderOf(id)];
+    const Node& node = graph_.nodes[id];
+    of(id).events += node.is(NodeKind::Event) ? 1 : 0;
+    of(id).waits |= node.type->waits || (node.type->calls && unit_.shop.callees[static_cast<BehaviorId>(node.subject.id)].waits);
+  }
+}
+
+void Flows::findBreaks() {
+  const FlowOrder& order = graph_.order;
+  mayBreak_.resize(order.groups.size());
+  for (auto id = order.nodes.rbegin(); id != order.nodes.rend(); ++id) {
+    bool breaks = graph_.nodes[*id].type->breaks;
+    for (const Wire& wire : graph_.nodes[*id].wires.of(graph_.wires)) {
+      breaks = breaks || (wire.side == nullptr && !wire.inLoop && mayBreak_[order.groupOf[wire.target]]);
+    }
+    if (breaks) mayBreak_[order.groupOf[*id]] = true;
+  }
+}
+
+void Flows::placeOutputs() {
+  for (const TermPlan::ReadOutput& read : unit_.plan.outputs()) {
+    Unit::DataOutput& output = unit_.outputs.emplace_back();
+    if (!reaches(read.node)) continue;
+    Flow& flow = of(read.node);
+    const bool alwaysSet = graph_.nodes[read.node].is(NodeKind::Event) && flow.events == 1;
+    if (alwaysSet && !flow.waits) continue;  // It can be read from where the world puts it.
+    output.places = addRegisters(flow, read.type);
+    output.value = output.places;
+    if (!alwaysSet && !read.type.isReference()) flow.cleared.insert(flow.cleared.end(), output.places.begin(), output.places.end());
+  }
+}
+
+Places Flows::addRegisters(Flow& flow, Type type) {
+  const Places places = unit_.shop.addToFrame(flow.frame, type);
+  if (type.isReference()) flow.owners.push_back(places[0]);
+  return places;
+}
+
+void Flows::writeClearing(const Flow& flow) {
+  for (const Place place : flow.cleared) code_.copy({place}, {code_.integer(0)});
+}
+
+void Flows::writeBeginning(Flow& flow) {
+  if (flow.cleared.size() <= SharedCode::kLongestWrittenOut) return writeClearing(flow);
+  if (!flow.clear) flow.clear = {code_.label(), code_.registers().place()};
+  code_.call(flow.clear->entry, flow.clear->link);
+}
+
+void Flows::writeEnds() {
+  for (const Flow& flow : flows_) {
+    code_.setSite(flow.site);
+    code_.bind(flow.end);
+    if (!flow.owners.empty()) code_.emit(Op::Drop, std::span<const Operand>(), flow.owners);
+    if (unit_.callee != nullptr) {
+      code_.emit(Op::Return, {unit_.callee->body.link});
+    } else {
+      code_.emit(Op::End);
+      unit_.shop.program.behaviors[graph_.behavior].waits |= flow.waits;
+    }
+    if (!flow.clear) continue;
+    code_.bind(flow.clear->entry);
+    writeClearing(flow);
+    code_.emit(Op::Return, {flow.clear->link});
+  }
+}
+
+}  // namespace etho

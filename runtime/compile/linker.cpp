@@ -1,0 +1,192 @@
+#include "runtime/compile/linker.hpp"
+
+#include <algorithm>
+
+#include "runtime/value/literal.hpp"
+
+namespace etho {
+
+void layOutMachine(Machine& machine, SlotAllocator& slots) {
+  machine.leaf = slots.cells(1)[0];
+  machine.since = slots.cells(machine.tree->depth());
+  machine.history = slots.cells(machine.tree->histories());
+}
+
+Linker::Linker(const Project& project, Program& program, Reporter& reporter)
+    : project_(project), program_(program), reporter_(reporter) {
+  uint32_t widestEvent = 0;
+  for (const BehaviorDocument& behavior : project.behaviors) {
+    for (const EventDocument& event : behavior.events) {
+      uint32_t width = 0;
+      for (const ParameterDocument& parameter : event.parameters) width += parameter.type.width();
+      widestEvent = std::max(widestEvent, width);
+    }
+  }
+  program.globals.reserve(kFirstParameter + widestEvent);
+  for (const BehaviorDocument& behavior : project.behaviors) declareBehavior(behavior);
+}
+
+void Linker::declareBehavior(const BehaviorDocument& document) {
+  const Reporter::Within within(reporter_, document.name.text);
+  current_ = program_.behaviors.add({});
+  Behavior& behavior = program_.behaviors[current_];
+  behavior.name = document.name.text;
+  behavior.columns.reserve(kFixedColumns);
+  if (!behavior.name.empty() && !program_.behaviorsByName.try_emplace(behavior.name, current_).second) {
+    reporter_.error(document.name.location, concat("there is already a behavior named ", quote(behavior.name)),
+                    "to use one behavior in several places, put it in a file and name that file");
+  }
+  behaviors_.seenIn.push_back(0);
+  behaviors_.declarer.push_back(current_);
+  variables_.declared.emplace_back();
+  machines_.declared.emplace_back();
+  events_.declared.emplace_back();
+  for (const VariableDocument& variable : document.variables) declareVariable(variable);
+  for (const MachineDocument& machine : document.machines) declareMachine(machine);
+  for (const EventDocument& event : document.events) declareEvent(event);
+}
+
+template <class Id, class T, class Equal>
+void Linker::share(const Name& name, std::string_view what, T declaration, Table<Id, T>& table,
+                   Directory<Id>& directory, Sight<Id>& sight, Equal equal) {
+  const auto [entry, isNew] = directory.try_emplace(std::string(name.text), static_cast<Id>(table.size()));
+  const Id id = entry->second;
+  if (isNew) {
+    table.add(std::move(declaration));
+    sight.seenIn.resize(table.size());
+    sight.declarer.resize(table.size(), current_);
+  } else if (!equal(table[id], declaration)) {
+    reporter_.error(name.location,
+                    concat("the ", what, " ", quote(name.text), " is declared differently in the behavior ",
+                           quote(program_.behaviors[sight.declarer[id]].name)),
+                    "make the two equal, or declare it once and add that behavior to 'uses'");
+    sight.disputed.insert(id);
+  }
+  sight.declared[current_].push_back(id);
+}
+
+void Linker::declareVariable(const VariableDocument& document) {
+  Variable variable{std::string(document.name.text), document.type, Value::defaultOf(document.type), {}, {}};
+  if (document.value != nullptr) variable.initial = readLiteral(*document.value, document.type, reporter_).value_or(Value());
+  if (!document.global) {
+    Behavior& behavior = program_.behaviors[current_];
+    variable.owner = current_;
+    variable.places = behavior.columns.places(variable.type);
+    behavior.variables[variable.name] = program_.variables.add(variable);
+    return;
+  }
+  if (!program_.globalVariables.contains(variable.name)) variable.places = program_.globals.places(variable.type);
+  share(document.name, "global variable", std::move(variable), program_.variables, program_.globalVariables, variables_,
+        [](const Variable& a, const Variable& b) {
+          return a.initial == b.initial || !a.initial.type().isValid() || !b.initial.type().isValid();
+        });
+}
+
+void Linker::declareMachine(const MachineDocument& document) {
+  Machine machine;
+  machine.id = static_cast<MachineId>(program_.machines.size());
+  machine.name = document.name.text;
+  machine.owner = current_;
+  machine.tree = std::make_shared<const StateTree>(document);
+  if (!document.global) {
+    Behavior& behavior = program_.behaviors[current_];
+    layOutMachine(machine, behavior.columns);
+    behavior.machines[machine.name] = program_.machines.add(machine);
+  } else {
+    machine.scope = Machine::Scope::Global;
+    if (!program_.globalMachines.contains(machine.name)) {
+      layOutMachine(machine, program_.globals);
+      machine.movedByRule = program_.globals.place();
+    }
+    share(document.name, "global machine", std::move(machine), program_.machines, program_.globalMachines, machines_,
+          [&](const Machine& a, const Machine& b) {
+            return *a.tree == *b.tree || !document.valid || brokenMachines_[static_cast<size_t>(a.id)];
+          });
+  }
+  brokenMachines_.resize(program_.machines.size(), !document.valid);
+}
+
+void Linker::declareEvent(const EventDocument& document) {
+  Event event;
+  event.name = document.name.text;
+  for (const ParameterDocument& parameter : document.parameters) {
+    if (parameter.type.isReference()) event.references.push_back(event.width);
+    event.parameters.push_back({std::string(parameter.name.text), parameter.type, event.width});
+    event.width += parameter.type.width();
+  }
+  share(document.name, "event", std::move(event), program_.events, program_.eventsByName, events_,
+        [](const Event& a, const Event& b) {
+          const auto isBroken = [](const Event::Parameter& parameter) { return !parameter.type.isValid(); };
+          return a.parameters == b.parameters || std::any_of(a.parameters.begin(), a.parameters.end(), isBroken) ||
+                 std::any_of(b.parameters.begin(), b.parameters.end(), isBroken);
+        });
+}
+
+void Linker::enter(BehaviorId behavior) {
+  current_ = behavior;
+  behaviors_.seenIn[behavior] = ++search_;
+  reached_ = {behavior};
+  searched_ = 0;
+  complete_ = true;
+}
+
+bool Linker::searchFurther() {
+  if (searched_ == reached_.size()) return false;
+  const BehaviorId behavior = reached_[searched_++];
+  const auto see = [&](auto& sight) {
+    for (const auto id : sight.declared[behavior]) sight.seenIn[id] = search_;
+  };
+  see(variables_);
+  see(machines_);
+  see(events_);
+  const BehaviorDocument& document = project_.behaviors[static_cast<size_t>(behavior)];
+  complete_ = complete_ && document.complete;
+  for (const int index : document.uses) {
+    const auto used = static_cast<BehaviorId>(index);
+    if (std::exchange(behaviors_.seenIn[used], search_) != search_) reached_.push_back(used);
+  }
+  return true;
+}
+
+template <class Id>
+std::optional<Id> Linker::find(const Name& name, std::string_view what, const Directory<Id>& own,
+                               const Directory<Id>& shared, const Sight<Id>& sight) {
+  if (const std::optional<Id> found = lookUp(own, name.text)) return found;
+  const std::optional<Id> found = lookUp(shared, name.text);
+  const auto isSeen = [&] { return found && sight.seenIn[*found] == search_; };
+  while (!isSeen() && searchFurther()) {
+  }
+  if (isSeen()) return sight.disputed.contains(*found) ? std::nullopt : found;
+  if (!complete_) return std::nullopt;
+  if (found) {
+    const std::string& declarer = program_.behaviors[sight.declarer[*found]].name;
+    reporter_.error(name.location, concat("this behavior cannot see the ", what, " ", quote(name.text)),
+                    concat("add the behavior ", quote(declarer), " to its 'uses'"));
+    return std::nullopt;
+  }
+  reporter_.unknown(name, concat("unknown ", what, " ", quote(name.text)), [&](Suggestion& suggestion) {
+    for (const auto& entry : own) suggestion.consider(entry.first);
+    for (const auto& [known, id] : shared) {
+      if (sight.seenIn[id] == search_) suggestion.consider(known);
+    }
+  });
+  return std::nullopt;
+}
+
+std::optional<VariableId> Linker::variable(const Name& name) {
+  return find(name, "variable", program_.behaviors[current_].variables, program_.globalVariables, variables_);
+}
+
+std::optional<MachineId> Linker::machine(const Name& name) {
+  const auto found = find(name, "machine", program_.behaviors[current_].machines, program_.globalMachines, machines_);
+  return found && brokenMachines_[static_cast<size_t>(*found)] ? std::nullopt : found;
+}
+
+std::optional<EventId> Linker::event(const Name& name) { return find(name, "event", {}, program_.eventsByName, events_); }
+
+std::optional<BehaviorId> Linker::behavior(const Name& name) {
+  const auto found = find(name, "behavior", {}, program_.behaviorsByName, behaviors_);
+  return found && !project_.behaviors[static_cast<size_t>(*found)].complete ? std::nullopt : found;
+}
+
+}  // namespace etho

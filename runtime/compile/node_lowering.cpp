@@ -1,0 +1,241 @@
+#include "runtime/compile/node_lowering.hpp"
+
+#include <algorithm>
+
+#include "runtime/compile/call_lowering.hpp"
+#include "runtime/compile/continuations.hpp"
+#include "runtime/compile/flows.hpp"
+
+namespace etho {
+namespace {
+
+class NodeLowering final : public InputLowering<FlowLowering> {
+ public:
+  explicit NodeLowering(Reader& reader)
+      : InputLowering(reader), unit_(reader.unit()), graph_(unit_.graph), flows_(unit_), continuations_(unit_) {
+    for (const Node& node : graph_.nodes) {
+      firstEntry_.push_back(code.label());
+      for (size_t entry = 1; entry < node.entries.size(); ++entry) code.label();
+    }
+  }
+
+  void lower() {
+    const Label starts = code.label();
+    if (unit_.callee != nullptr) runStartNodes(starts);
+    for (group_ = 0; group_ < graph_.order.groups.size(); ++group_) {
+      const std::span<const NodeId> group = graph_.order.groups[group_].of(graph_.order.nodes);
+      if (!flows_.reaches(group[0])) continue;
+      const Flows::Flow& flow = flows_.of(group[0]);
+      code.setSite(unit_.firstSite + group[0]);
+      const bool startsFlow = graph_.nodes[group[0]].is(NodeKind::Event) && unit_.callee == nullptr;
+      continuation_ = startsFlow ? Continuation{flow.end, flow.end} : continuations_.resolve(group_, flow.frame, flows_.mayBreak(group_));
+      for (const NodeId id : group) lowerNode(id);
+    }
+    if (unit_.callee != nullptr) beginCall(starts);
+    flows_.writeEnds();
+  }
+
+  bool has(int input) const override { return termOf(input) != kAbsent; }
+  void endReading() override { reader().endReading(); }
+  void store(const Places& to, int input) override { reader().store(to, termOf(input)); }
+  uint32_t readParts(int input, std::vector<Operand>& parts) override { return reader().readParts(termOf(input), parts); }
+
+  uint32_t readEventArguments(std::vector<Operand>& arguments) override {
+    const size_t first = arguments.size();
+    arguments.resize(first + event().width, code.integer(0));
+    for (const NodeArgument& argument : node().with.of(graph_.arguments)) {
+      const Operands value = reader().read(argument.term);
+      std::copy(value.begin(), value.end(), &arguments[first + event().parameters[argument.index].offset]);
+    }
+    return node().subject.id;
+  }
+
+  uint32_t readSpawnArguments(std::vector<Operand>& arguments) override {
+    SpawnPlan plan{static_cast<BehaviorId>(node().subject.id), {}};
+    for (const NodeArgument& argument : node().with.of(graph_.arguments)) {
+      for (const Operand slot : reader().read(argument.term)) arguments.push_back(slot);
+      plan.variables.push_back(static_cast<VariableId>(argument.index));
+    }
+    unit_.shop.program.spawns.push_back(std::move(plan));
+    return static_cast<uint32_t>(unit_.shop.program.spawns.size()) - 1;
+  }
+
+  Places output(int index) override {
+    const std::optional<uint32_t> read = findOutput(index);
+    return read ? unit_.outputs[*read].places : Places();
+  }
+
+  bool isRead(int output) const override { return findOutput(output).has_value(); }
+
+  void provide(int index, const Operands& value) override {
+    const std::optional<uint32_t> read = findOutput(index);
+    if (!read) return;
+    Unit::DataOutput& output = unit_.outputs[*read];
+    const Type type = unit_.plan.outputs()[*read].type;
+    if (!output.places.empty()) return code.assign(output.places, value, type);
+    if (value[0].in(Space::Global)) {
+      output.value = value;
+      return;
+    }
+    // The flow cannot wait, so a register outside the frame can borrow the value.
+    Places& borrowed = borrowed_.try_emplace(*read, code.registers().places(type)).first->second;
+    code.copy(borrowed, value);
+    output.value = borrowed;
+  }
+
+  const Event& event() const override { return code.program().events[static_cast<EventId>(node().subject.id)]; }
+  Places flowRegisters(Type type) override { return flows_.addRegisters(flows_.of(id_), type); }
+
+  Place memory() override {
+    const auto [entry, isNew] = memory_.try_emplace(id_);
+    if (isNew && unit_.callee == nullptr) {
+      entry->second = unit_.shop.program.behaviors[graph_.behavior].columns.place();
+    } else if (isNew) {
+      entry->second = flows_.addRegisters(flows_.ofCall(), kInt)[0];
+      flows_.ofCall().cleared.push_back(entry->second);
+    }
+    return entry->second;
+  }
+
+  std::span<const ExecPort> wired() const override { return node().ports.of(graph_.ports); }
+  bool hasThen() const override { return node().then.size != 0; }
+  void run(const ExecPort& output) override { runWires(graph_.portWires[&output - graph_.ports.data()], continuation_.breakTo); }
+  void run(std::string_view output) override { runLoopBody(output, continuation_.breakTo); }
+  void runElse() override { runWires(node().otherwise, continuation_.breakTo); }
+
+  void runLoopBody(std::string_view output, Label breakTo) override {
+    const auto port = std::find_if(wired().begin(), wired().end(), [&](const ExecPort& one) { return one.name == output; });
+    runWires(port != wired().end() ? graph_.portWires[&*port - graph_.ports.data()] : Range(), breakTo);
+  }
+
+  std::span<const ExecPort> entries() const override { return node().entries; }
+
+  void enter(const ExecPort& entry) override {
+    reader().beginNode(usesRoutines());
+    code.bind(entryOf(id_, entry));
+    code.emit(Op::Step);
+    unit_.shop.mark();
+  }
+
+  void listen(const Listening& listening) override {
+    if (unit_.callee != nullptr) return code.bind(firstEntry_[id_]);
+    const Label entry = code.label();
+    code.bind(entry);
+    unit_.shop.mark();
+    flows_.writeBeginning(flows_.of(id_));
+
+    Program& program = unit_.shop.program;
+    const Trigger trigger = node().type->trigger;
+    Listener listener{static_cast<uint32_t>(entry), listening.state, id_, code.site()};
+    if (trigger == Trigger::Turn) listener.order += static_cast<uint32_t>(graph_.rules.size());  // Rule 4.8.
+    if (listening.key) {
+      const auto number = static_cast<uint32_t>(program.keys.size()) + 1;
+      listener.filter = program.keys.try_emplace(toLower(*listening.key), number).first->second;
+    }
+    if (trigger == Trigger::StateEntered && flows_.of(id_).waits) unit_.shop.machinesWithVisits.insert(machine().id);
+    if (trigger == Trigger::Timer) {
+      program.behaviors[graph_.behavior].timers.push_back({listening.period, listening.repeats, listener});
+    } else {
+      addListener(unit_, trigger, node().subject.id, listener);
+    }
+  }
+
+  void breakOut() override { code.jump(continuation_.breakTo); }
+
+  void wait(Operand seconds) override {
+    reader().endReading();
+    code.emit(Op::Wait, {seconds}, {}, flows_.of(id_).frame);
+  }
+
+  void runBehavior() override { lowerCall(id_, flows_.of(id_).frame, reader()); }
+
+ private:
+  const Node& node() const { return graph_.nodes[id_]; }
+
+  std::optional<uint32_t> findOutput(int index) const {
+    const auto port = static_cast<uint32_t>(index);
+    const uint32_t found = unit_.plan.firstOutputFrom(id_, port);
+    const auto& reads = unit_.plan.outputs();
+    return found < reads.size() && reads[found].node == id_ && reads[found].port == port ? std::optional(found) : std::nullopt;
+  }
+
+  Label entryOf(NodeId id, const ExecPort& entry) const {
+    const std::vector<ExecPort>& all = graph_.nodes[id].entries;
+    const auto found = std::partition_point(all.begin(), all.end(), [&](const ExecPort& one) { return one.value < entry.value; });
+    return static_cast<Label>(static_cast<uint32_t>(firstEntry_[id]) + (found - all.begin()));
+  }
+
+  bool usesRoutines() const {
+    bool uses = false;
+    graph_.forEachInput(node(), [&](TermId term) { uses = uses || unit_.plan[term].usesRoutine; });
+    return uses;
+  }
+
+  void lowerNode(NodeId id) {
+    id_ = id;
+    setInputs(node().inputs, node().subject);
+    code.setSite(unit_.firstSite + id);
+    reader().beginNode(false);
+    if (node().is(NodeKind::Exec) && !node().type->stateEntries) enter({});
+    node().type->lower(*this);
+    runWires(node().then, continuation_.breakTo);
+    code.jump(continuation_.next);
+  }
+
+  void runWires(Range wires, Label breakTo) {
+    reader().endReading();
+    for (const Wire& wire : wires.of(graph_.wires)) {
+      const uint32_t group = graph_.order.groupOf[wire.target];
+      if (wire.side != nullptr) {
+        const NodeId from = std::exchange(id_, wire.target);
+        wire.side->lower(*this);
+        id_ = from;
+      } else if (group == group_) {
+        code.jump(entryOf(wire.target, wire.entry));
+      } else {
+        continuations_.run(group, entryOf(wire.target, wire.entry), breakTo);
+      }
+    }
+  }
+
+  void runStartNodes(Label starts) {
+    const Label end = flows_.ofCall().end;
+    code.setSite(unit_.firstSite);
+    code.bind(starts);
+    for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
+      if (!flows_.reaches(id) || !graph_.nodes[id].is(NodeKind::Event)) continue;
+      continuations_.run(graph_.order.groupOf[id], firstEntry_[id], end);
+    }
+    code.jump(end);
+  }
+
+  // Written last, when it is known what the nodes need cleared.
+  void beginCall(Label starts) {
+    code.setSite(unit_.firstSite);
+    code.bind(unit_.callee->body.entry);
+    flows_.writeBeginning(flows_.ofCall());
+    for (const auto& [name, id] : code.program().behaviors[graph_.behavior].machines) {
+      const Machine& machine = unit_.machine(id);
+      code.setState(machine, code.integer(machine.tree->start()), MoveMode::Start);
+    }
+    code.jump(starts);
+    writeReset(unit_);
+  }
+
+  Unit& unit_;
+  const Graph& graph_;
+  Flows flows_;
+  Continuations continuations_;
+  std::vector<Label> firstEntry_;
+  std::unordered_map<NodeId, Place> memory_;
+  std::unordered_map<uint32_t, Places> borrowed_;
+  uint32_t group_ = 0;
+  NodeId id_ = 0;
+  Continuation continuation_;
+};
+
+}  // namespace
+
+void lowerNodes(Reader& reader) { NodeLowering(reader).lower(); }
+
+}  // namespace etho

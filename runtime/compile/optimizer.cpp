@@ -1,0 +1,110 @@
+#include "runtime/compile/optimizer.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "runtime/compile/layout.hpp"
+#include "runtime/compile/value_numbering.hpp"
+
+namespace etho {
+namespace {
+
+struct Usage {
+  uint32_t reads = 0;
+  uint32_t writes = 0;
+};
+
+bool belongsToFlow(Operand operand) { return operand.in(Space::Temporary) || operand.in(Space::Register); }
+bool contains(std::span<const Operand> all, Operand one) { return std::find(all.begin(), all.end(), one) != all.end(); }
+
+// A jump back to a loop's test does that test itself, which saves an instruction in each pass.
+void invertLoops(Program& program, Assembler& assembler) {
+  Code& code = program.code;
+  const std::vector<Instruction> old = std::exchange(code.instructions, {});
+  std::vector<uint32_t> testAt(assembler.labelCount());  // For each label passed so far that a JumpIf follows.
+  std::unordered_map<uint32_t, Label> afterTest;
+  for (uint32_t at = 0; at < old.size(); ++at) {
+    if (old[at].op == Op::Label && old[at + 1].op == Op::JumpIf) testAt[old[at].extra] = at + 1;
+    if (old[at].op == Op::Jump && testAt[old[at].extra] != 0) afterTest.try_emplace(testAt[old[at].extra], assembler.label());
+  }
+  code.instructions.reserve(old.size() + 2 * afterTest.size());
+  for (uint32_t at = 0; at < old.size(); ++at) {
+    const uint32_t test = old[at].op == Op::Jump ? testAt[old[at].extra] : 0;
+    assembler.setSite(old[at].site);
+    if (test != 0 && test < at && afterTest.contains(test)) {
+      const Instruction& exit = old[test];
+      assembler.jumpIf({exit.test, code.inputs(exit)[0], code.inputs(exit)[1]}, exit.mode == 0, afterTest.at(test));
+      if (at + 1 == old.size() || old[at + 1].op != Op::Label || old[at + 1].extra != exit.extra) assembler.jump(static_cast<Label>(exit.extra));
+      continue;
+    }
+    code.instructions.push_back(old[at]);
+    if (old[at].op == Op::JumpIf && afterTest.contains(at)) assembler.emit(Op::Label, {}, {}, static_cast<uint32_t>(afterTest.at(at)));
+  }
+}
+
+OperandMap<Usage> countUsage(const Code& code) {
+  OperandMap<Usage> usage;
+  for (const Instruction& instruction : code.instructions) {
+    if (instruction.op == Op::Drop) continue;
+    for (const Operand input : code.inputs(instruction)) ++usage[input].reads;
+    for (const Operand output : code.outputs(instruction)) ++usage[output].writes;
+  }
+  return usage;
+}
+
+void removeUnread(Code& code, OperandMap<Usage>& usage) {
+  auto kept = code.instructions.rbegin();
+  for (auto at = kept; at != code.instructions.rend(); ++at) {
+    const bool pure = info(at->op).has(OpInfo::kPure);
+    if (pure && belongsToFlow(code.outputs(*at)[0]) && usage[code.outputs(*at)[0]].reads == 0) {
+      for (const Operand input : code.inputs(*at)) --usage[input].reads;
+    } else {
+      *kept++ = *at;
+    }
+  }
+  code.instructions.erase(code.instructions.begin(), kept.base());
+}
+
+// Has the instruction that computes `temporary` write to `place` instead, if nothing since could tell.
+bool redirect(Code& code, size_t end, Operand temporary, Operand place) {
+  constexpr size_t kFarthest = 12;
+  for (size_t at = end; at-- > end - std::min(end, kFarthest);) {
+    const Instruction& instruction = code.instructions[at];
+    if (!isOperation(instruction.op) && instruction.outputs > Type::kWidest) return false;
+    const std::span<Operand> outputs = code.outputs(instruction);
+    if (contains(outputs, place)) return false;
+    if (contains(outputs, temporary)) {
+      std::replace(outputs.begin(), outputs.end(), temporary, place);
+      return true;
+    }
+    const bool pure = info(instruction.op).has(OpInfo::kPure) || instruction.op == Op::Step;
+    if (!pure || contains(code.inputs(instruction), place)) return false;
+  }
+  return false;
+}
+
+void removeCopies(Code& code, OperandMap<Usage>& usage) {
+  size_t size = 0;
+  for (const Instruction instruction : code.instructions) {
+    if (instruction.op == Op::Copy) {
+      const Operand source = code.inputs(instruction)[0];
+      const bool onlyUse = source.in(Space::Temporary) && usage[source].reads == 1 && usage[source].writes == 1;
+      if (onlyUse && redirect(code, size, source, code.outputs(instruction)[0])) continue;
+    }
+    code.instructions[size++] = instruction;
+  }
+  code.instructions.resize(size);
+}
+
+}  // namespace
+
+void optimize(Program& program, Assembler& assembler) {
+  invertLoops(program, assembler);
+  dropUnusedLabels(program, assembler.labelCount());
+  numberValues(program, assembler);
+  OperandMap<Usage> usage = countUsage(program.code);
+  removeUnread(program.code, usage);
+  removeCopies(program.code, usage);
+}
+
+}  // namespace etho

@@ -1,0 +1,194 @@
+#include "runtime/compile/reader.hpp"
+
+namespace etho {
+namespace {
+
+using Kind = Term::Kind;
+
+// While it lives, instructions belong to the node in which a term is written.
+class AtSite {
+ public:
+  AtSite(const Unit& unit, const Term& term) : code_(unit.shop.code), before_(code_.setSite(unit.firstSite + term.site)) {}
+  AtSite(const AtSite&) = delete;
+  AtSite& operator=(const AtSite&) = delete;
+  ~AtSite() { code_.setSite(before_); }
+
+ private:
+  Assembler& code_;
+  uint32_t before_;
+};
+
+}  // namespace
+
+void Reader::beginNode(bool usesRoutines) {
+  usesRoutines_ = usesRoutines;
+  open_ = false;
+  owners_ = 0;
+  drop_.reset();
+}
+
+void Reader::beginReading() {
+  if (std::exchange(open_, true)) return;
+  ++reading_;
+  const Place counter = unit_.shop.reading;
+  if (usesRoutines_) code_.emit(Op::AddInt, {counter, code_.integer(1)}, {counter});
+}
+
+void Reader::endReading() {
+  open_ = false;
+  if (owners_ == 0) return;
+  if (drop_ && drop_->outputs == owners_) return code_.repeat(*drop_);
+  drop_ = code_.emit(Op::Drop, std::span<const Operand>(), std::span(unit_.shop.ownerPool).first(owners_));
+}
+
+Place Reader::owner() {
+  if (inRoutine_) return code_.registers().place();  // It keeps its value until the routine runs again.
+  std::vector<Place>& pool = unit_.shop.ownerPool;
+  if (owners_ == pool.size()) pool.push_back(code_.registers().place());
+  return pool[owners_++];
+}
+
+const Operands* Reader::known(TermId term) const {
+  const auto found = unit_.plan[term].shared ? known_.find(term) : known_.end();
+  if (found == known_.end() || found->second.reading != reading_) return nullptr;
+  return code_.alwaysPasses(found->second.position) ? &found->second.value : nullptr;
+}
+
+Operands Reader::read(TermId term) {
+  beginReading();
+  if (const Operands* value = known(term)) return *value;
+  const Operands value = unit_.plan[term].routine ? callRoutine(term) : evaluate(term);
+  if (unit_.plan[term].shared) known_[term] = {value, code_.position(), reading_};
+  return value;
+}
+
+Operands Reader::evaluate(TermId id) {
+  const Graph& graph = unit_.graph;
+  const Term& term = graph.terms[id];
+  const std::span<const TermId> operands = term.operands.of(graph.operands);
+  const AtSite site(unit_, term);
+  switch (term.kind) {
+    case Kind::Constant: return code_.constant(graph.constants[term.index]);
+    case Kind::Variable: return unit_.variable(static_cast<VariableId>(term.subject.id));
+    case Kind::Parameter: return code_.program().events[static_cast<EventId>(term.subject.id)].parameters[term.index].read();
+    case Kind::Component: return {read(operands[0])[term.index]};
+    case Kind::ToFloat: return {code_.compute(Op::ToFloat, {read(operands[0])[0]})};
+    case Kind::Output: {
+      const Operands value = unit_.outputs[unit_.plan[id].output].value;
+      return value.empty() ? code_.constant(Value::defaultOf(term.type)) : value;
+    }
+    case Kind::Join: {
+      const Place text = owner();
+      join(text, id);
+      return {text};
+    }
+    case Kind::List: {
+      std::vector<Operand> items;
+      for (const TermId item : operands) {
+        for (const Operand slot : read(item)) items.push_back(slot);
+      }
+      const Places list{owner()};
+      code_.emit(Op::MakeList, items, list).type = term.type;
+      return list;
+    }
+    default: return evaluateNode(term);
+  }
+}
+
+Operands Reader::evaluateNode(const Term& term) {
+  InputLowering<Lowering> node(*this);
+  node.setInputs(term.operands, term.subject);
+  if (term.overload->value) return term.overload->value(node);
+  const Place result = code_.temporary();
+  const Label done = code_.label();
+  code_.copy({result}, {code_.integer(0)});
+  term.overload->test(node, false, done);
+  code_.copy({result}, {code_.integer(1)});
+  code_.bind(done);
+  return {result};
+}
+
+void Reader::jumpIf(TermId term, bool outcome, Label label) {
+  beginReading();
+  const Term& condition = unit_.graph.terms[term];
+  if (condition.kind == Kind::Node && condition.overload->test && isWrittenOut(term)) {
+    const AtSite site(unit_, condition);
+    InputLowering<Lowering> node(*this);
+    node.setInputs(condition.operands, condition.subject);
+    condition.overload->test(node, outcome, label);
+  } else if (condition.kind != Kind::Constant) {
+    code_.jumpIf(read(term)[0], outcome, label);
+  } else if (unit_.graph.constants[condition.index].asBool() == outcome) {
+    code_.jump(label);
+  }
+}
+
+void Reader::store(const Places& to, TermId term) {
+  beginReading();
+  const Term& value = unit_.graph.terms[term];
+  if (value.kind != Kind::Join || !isWrittenOut(term) || unit_.plan[term].shared) {
+    return code_.assign(to, read(term), value.type);
+  }
+  const AtSite site(unit_, value);
+  join(to[0], term);  // Straight into place, so that `text + more` can grow where it is.
+}
+
+void Reader::join(Place to, TermId term) {
+  std::vector<Operand> parts;
+  std::vector<Type> types;
+  for (const TermId part : unit_.graph.terms[term].operands.of(unit_.graph.operands)) gatherParts(part, parts, types);
+  code_.emit(Op::Join, parts, Places{to}, addFormat(std::move(types)));
+}
+
+uint32_t Reader::readParts(TermId term, std::vector<Operand>& parts) {
+  beginReading();
+  std::vector<Type> types;
+  gatherParts(term, parts, types);
+  return addFormat(std::move(types));
+}
+
+void Reader::gatherParts(TermId id, std::vector<Operand>& parts, std::vector<Type>& types) {
+  const Term& term = unit_.graph.terms[id];
+  if (term.kind == Kind::Join && isWrittenOut(id)) {
+    for (const TermId part : term.operands.of(unit_.graph.operands)) gatherParts(part, parts, types);
+    return;
+  }
+  for (const Operand slot : read(id)) parts.push_back(slot);
+  types.push_back(term.type);
+}
+
+uint32_t Reader::addFormat(std::vector<Type> types) {
+  auto& formats = unit_.shop.program.formats;
+  if (formats.empty() || formats.back() != types) formats.push_back(std::move(types));
+  return static_cast<uint32_t>(formats.size()) - 1;
+}
+
+Operands Reader::callRoutine(TermId term) {
+  const auto [entry, isNew] = routineOf_.try_emplace(term, routines_.size());
+  if (isNew) {
+    SlotAllocator& registers = code_.registers();
+    routines_.push_back({term, {code_.label(), registers.place()}, registers.place(), registers.places(unit_.graph.terms[term].type)});
+  }
+  const Routine& routine = routines_[entry->second];
+  const Label done = code_.label();
+  code_.jumpIf({Op::EqualInt, routine.reading, unit_.shop.reading}, true, done);
+  code_.call(routine.code.entry, routine.code.link);
+  code_.bind(done);
+  return routine.result;
+}
+
+void Reader::writeRoutines() {
+  inRoutine_ = true;
+  for (size_t next = 0; next < routines_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows meanwhile.
+    const Routine routine = routines_[next];
+    const AtSite site(unit_, unit_.graph.terms[routine.term]);
+    beginNode(false);
+    beginReading();
+    code_.bind(routine.code.entry);
+    code_.copy(routine.result, evaluate(routine.term));
+    code_.copy({routine.reading}, {unit_.shop.reading});
+    code_.emit(Op::Return, {routine.code.link});
+  }
+}
+
+}  // namespace etho

@@ -1,0 +1,118 @@
+// Writes the code that evaluates terms.
+//
+// Nothing is written to a variable during a reading, so a temporary only borrows a text or a list. One that the
+// reading makes is held by an owner register until the reading is over.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/compile/unit.hpp"
+
+namespace etho {
+
+class Reader {
+ public:
+  explicit Reader(Unit& unit) : unit_(unit), code_(unit.shop.code) {}
+
+  // The readings that follow are of one node or rule.
+  void beginNode(bool usesRoutines);
+
+  // May be written on each of several paths out of one reading.
+  void endReading();
+
+  Operands read(TermId term);
+  void jumpIf(TermId term, bool outcome, Label label);
+  void store(const Places& to, TermId term);
+  uint32_t readParts(TermId term, std::vector<Operand>& parts);
+  Place owner();
+
+  // Writes the routines that the readings so far have called.
+  void writeRoutines();
+
+  Unit& unit() const { return unit_; }
+
+ private:
+  struct Known {
+    Operands value;
+    uint32_t position = 0;
+    uint32_t reading = 0;
+  };
+
+  struct Routine {
+    TermId term;
+    SharedCode code;
+    Place reading;  // The last one in which it ran.
+    Places result;
+  };
+
+  void beginReading();
+  const Operands* known(TermId term) const;
+  bool isWrittenOut(TermId term) const { return !unit_.plan[term].routine && known(term) == nullptr; }
+  Operands evaluate(TermId id);
+  Operands evaluateNode(const Term& term);
+  Operands callRoutine(TermId term);
+  void join(Place to, TermId term);
+  void gatherParts(TermId id, std::vector<Operand>& parts, std::vector<Type>& types);
+  uint32_t addFormat(std::vector<Type> types);
+
+  Unit& unit_;
+  Assembler& code_;
+  uint32_t reading_ = 0;
+  bool open_ = false;
+  bool usesRoutines_ = false;
+  bool inRoutine_ = false;
+  size_t owners_ = 0;
+  std::optional<Instruction> drop_;
+  std::unordered_map<TermId, Known> known_;
+  std::unordered_map<TermId, size_t> routineOf_;
+  std::vector<Routine> routines_;
+};
+
+// The part of Lowering that is the same for pure nodes and the others.
+template <class Interface>
+class InputLowering : public Interface {
+ public:
+  explicit InputLowering(Reader& reader) : Interface(reader.unit().shop.code), reader_(reader), unit_(reader.unit()) {}
+
+  Type type(int input) const override { return unit_.graph.terms[termOf(input)].type; }
+  Operands read(int input) override { return reader_.read(termOf(input)); }
+  void jumpIf(int input, bool outcome, Label label) override { reader_.jumpIf(termOf(input), outcome, label); }
+
+  const Value* literal(int input) const override {
+    if (termOf(input) == kAbsent) return nullptr;
+    const Term& term = unit_.graph.terms[termOf(input)];
+    return term.isLiteral ? &unit_.graph.constants[term.index] : nullptr;
+  }
+
+  Places variable() const override { return unit_.variable(static_cast<VariableId>(subject_.id)); }
+  Type variableType() const override { return unit_.shop.program.variables[static_cast<VariableId>(subject_.id)].type; }
+  const Machine& machine() const override { return unit_.machine(static_cast<MachineId>(subject_.id)); }
+  StateId state() const override { return subject_.state; }
+  Place owner() override { return reader_.owner(); }
+
+  uint32_t addKernel(const Kernel& kernel) override {
+    std::vector<Kernel>& kernels = unit_.shop.program.kernels;
+    const auto [entry, isNew] = unit_.shop.kernels.try_emplace(&kernel, static_cast<uint32_t>(kernels.size()));
+    if (isNew) kernels.push_back(kernel);
+    return entry->second;
+  }
+
+  void setInputs(Range inputs, Subject subject) {
+    inputs_ = inputs;
+    subject_ = subject;
+  }
+
+ protected:
+  TermId termOf(int input) const { return unit_.graph.operands[inputs_.first + input]; }
+  Reader& reader() const { return reader_; }
+
+ private:
+  Reader& reader_;
+  Unit& unit_;
+  Range inputs_;
+  Subject subject_;
+};
+
+}  // namespace etho

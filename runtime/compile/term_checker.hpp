@@ -1,0 +1,77 @@
+// Turns expressions, and the inputs of nodes, into typed terms.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/api/registry.hpp"
+#include "runtime/compile/linker.hpp"
+#include "runtime/compile/typing.hpp"
+
+namespace etho {
+
+// What each part of the checker needs at hand.
+struct CheckContext {
+  std::optional<NodeId> findNode(std::string_view id) const {
+    const auto found = nodesById.find(id);
+    return found != nodesById.end() ? std::optional(found->second) : std::nullopt;
+  }
+  void reportUnknownNode(const Name& id) const;
+
+  const Registry& registry;
+  const Program& program;
+  Linker& linker;
+  Reporter& reporter;
+  Graph& graph;
+  std::unordered_map<std::string_view, NodeId> nodesById;
+};
+
+class TermChecker {
+ public:
+  // What a node's inputs came to.
+  struct Application {
+    Subject subject;
+    Typing::Choice choice;  // Without an overload after an error.
+    std::vector<TermId> inputs;
+  };
+
+  explicit TermChecker(CheckContext& context) : context_(context), typing_(context.graph, context.reporter) {}
+
+  Typing& typing() { return typing_; }
+
+  // The nodes that it reads must have been checked, as far as their outputs' types depend on that.
+  Use evaluate(std::span<const ExpressionItem> expression);
+
+  // Like evaluate(), for a rule's `when`. `event` is what @event stands for; it is empty after an error.
+  Use evaluateCondition(std::span<const ExpressionItem> expression, bool hasEvent, std::optional<EventId> event);
+
+  // Looks up what a setting names.
+  std::optional<uint32_t> lookUpSetting(Setting setting, const Name& name, const Subject& subject);
+
+  // `inputs` has an entry for each of the type's. The result is good until the next call.
+  const Application& apply(const NodeType& type, std::span<Use> inputs, std::string_view spelling, Location location,
+                           const Subject& known = {});
+  TermId pureTerm(const Application& application);
+
+ private:
+  TermId evaluateItem(const ExpressionItem& item, std::span<Use> operands);
+  TermId call(const ExpressionItem& item, std::span<Use> arguments);
+  TermId output(const ExpressionItem& item);
+  TermId portOf(NodeId id, const Name& port);
+  TermId eventParameter(const ExpressionItem& item);
+  bool settle(const Input& input, Use& use, Subject& subject);
+  bool checkLiteral(const Input& input, TermId term, const Use& use, const Subject& subject);
+
+  CheckContext& context_;
+  Typing typing_;
+  std::vector<Use> stack_;
+  Application application_;
+  std::unordered_map<const char*, const NodeType*> operators_;
+  bool hasEvent_ = false;
+  std::optional<EventId> event_;
+};
+
+}  // namespace etho

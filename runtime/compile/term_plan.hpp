@@ -1,0 +1,46 @@
+// Decides how each of a graph's terms is evaluated, so that code stays in proportion to the file.
+//
+// Most are written out wherever they are read. One that is large and shared, or that tops a very deep expression,
+// becomes a routine, which runs at most once in a reading (rule 3.4) and keeps its result.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/compile/graph.hpp"
+
+namespace etho {
+
+class TermPlan {
+ public:
+  struct Entry {
+    bool shared = false;
+    bool routine = false;
+    bool usesRoutine = false;  // It is one, or an operand at any depth is.
+    uint32_t output = 0;       // Of an Output term: its index in outputs().
+  };
+
+  // A data output of an event or exec node that something reads.
+  struct ReadOutput {
+    NodeId node;
+    uint32_t port;
+    Type type;
+  };
+
+  explicit TermPlan(const Graph& graph);
+
+  const Entry& operator[](TermId term) const { return entries_[term]; }
+
+  // By node, then by port.
+  const std::vector<ReadOutput>& outputs() const { return outputs_; }
+  uint32_t firstOutputFrom(NodeId node, uint32_t port) const;
+
+ private:
+  void findOutputs(const Graph& graph, const std::vector<uint8_t>& uses);
+
+  std::vector<Entry> entries_;
+  std::vector<ReadOutput> outputs_;
+};
+
+}  // namespace etho
