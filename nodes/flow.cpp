@@ -111,7 +111,11 @@ void doOnce(FlowLowering& node) {
 void declareFlowNodes(Registry& nodes) {
   nodes.family("Flow");
 
-  nodes.exec("Branch", "Runs 'true' or 'false'.").input("condition", kBool).execOutput("true").execOutput("false").lower(branch);
+  nodes.exec("Branch", "Runs 'true' or 'false'.")
+      .input("condition", kBool)
+      .execOutput("true")
+      .execOutput("false")
+      .lower(branch);
 
   nodes.exec("Switch", "Runs the output that is named like the value, or 'else'.")
       .in("value")

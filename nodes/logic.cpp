@@ -12,9 +12,11 @@ std::vector<Test> equalityTests(Lowering& node) {
   const Type type = node.type(0);
   const Operands a = node.read(0);
   const Operands b = node.read(1);
-  if (type.isReference()) return {{Op::LessInt, node.code.integer(0), node.code.compute(Op::Equal, {a[0], b[0]}, 0, type)}};
+  if (type.isReference())
+    return {{Op::LessInt, node.code.integer(0), node.code.compute(Op::Equal, {a[0], b[0]}, 0, type)}};
   std::vector<Test> tests;
-  for (size_t i = 0; i < a.size(); ++i) tests.push_back({type == kFloat || type.isVector() ? Op::EqualFloat : Op::EqualInt, a[i], b[i]});
+  for (size_t i = 0; i < a.size(); ++i)
+    tests.push_back({type == kFloat || type.isVector() ? Op::EqualFloat : Op::EqualInt, a[i], b[i]});
   return tests;
 }
 
@@ -44,7 +46,10 @@ void declareOrder(NodeDeclaration declaration, Op ints, Op floats, bool reversed
       return reversed ? Test{op, b, a} : Test{op, a, b};
     };
   };
-  declaration.in("a", "b").comparison({kInt, kInt}, compare(ints)).comparison({kFloat, kFloat}, compare(floats)).run(compareTexts);
+  declaration.in("a", "b")
+      .comparison({kInt, kInt}, compare(ints))
+      .comparison({kFloat, kFloat}, compare(floats))
+      .run(compareTexts);
 }
 
 // `decisive` is the value of `a` that settles the answer.

@@ -14,11 +14,15 @@ NodeDeclaration onNumber(NodeDeclaration node, Op ints, Op floats) {
 }
 
 NodeDeclaration onNumbersAndVectors(NodeDeclaration node, Op ints, Op floats) {
-  return onNumbers(node, ints, floats).operation({kVec2, kVec2}, kVec2, floats).operation({kVec3, kVec3}, kVec3, floats);
+  return onNumbers(node, ints, floats)
+      .operation({kVec2, kVec2}, kVec2, floats)
+      .operation({kVec3, kVec3}, kVec3, floats);
 }
 
 // An int is whole already, and a float could not hold every one.
-void toInt(NodeDeclaration node, Op op) { node.in("value").operation({kFloat}, kInt, op).operation({kInt}, kInt, Op::Copy); }
+void toInt(NodeDeclaration node, Op op) {
+  node.in("value").operation({kFloat}, kInt, op).operation({kInt}, kInt, Op::Copy);
+}
 
 auto clamp(Op min, Op max) {
   return [=](Lowering& node) {
@@ -37,7 +41,8 @@ constexpr auto kLerp = [](T a, T b, double t) { return a + (b - a) * t; };
 void declareMathNodes(Registry& nodes) {
   nodes.family("Maths");
 
-  onNumbersAndVectors(nodes.pure("Add", "a + b. Ints wrap, and texts are joined."), Op::AddInt, Op::AddFloat).joins({kText, kText});
+  onNumbersAndVectors(nodes.pure("Add", "a + b. Ints wrap, and texts are joined."), Op::AddInt, Op::AddFloat)
+      .joins({kText, kText});
   onNumbersAndVectors(nodes.pure("Subtract", "a - b."), Op::SubtractInt, Op::SubtractFloat);
 
   onNumbers(nodes.pure("Multiply", "a * b. A vector is scaled by a number."), Op::MultiplyInt, Op::MultiplyFloat)
@@ -57,7 +62,9 @@ void declareMathNodes(Registry& nodes) {
       .operation({kInt, kInt}, kInt, Op::ModuloInt)
       .run([](double a, double b) { return portable::modulo(a, b); });
 
-  nodes.pure("Div", "a divided by b, rounded down. A b of 0 stops the run.").in("a", "b").operation({kInt, kInt}, kInt, Op::DivideInt);
+  nodes.pure("Div", "a divided by b, rounded down. A b of 0 stops the run.")
+      .in("a", "b")
+      .operation({kInt, kInt}, kInt, Op::DivideInt);
 
   onNumbers(nodes.pure("Min", "The smaller number."), Op::MinInt, Op::MinFloat);
   onNumbers(nodes.pure("Max", "The larger number."), Op::MaxInt, Op::MaxFloat);
@@ -70,8 +77,12 @@ void declareMathNodes(Registry& nodes) {
   onNumber(nodes.pure("Abs", "The number without its sign."), Op::AbsInt, Op::AbsFloat);
 
   nodes.pure("Sqrt", "The square root.").in("value").operation({kFloat}, kFloat, Op::SqrtFloat);
-  nodes.pure("Sin", "The sine of an angle in radians.").in("value").run([](double value) { return portable::sin(value); });
-  nodes.pure("Cos", "The cosine of an angle in radians.").in("value").run([](double value) { return portable::cos(value); });
+  nodes.pure("Sin", "The sine of an angle in radians.").in("value").run([](double value) {
+    return portable::sin(value);
+  });
+  nodes.pure("Cos", "The cosine of an angle in radians.").in("value").run([](double value) {
+    return portable::cos(value);
+  });
 
   toInt(nodes.pure("Floor", "The int at or below the number."), Op::Floor);
   toInt(nodes.pure("Ceil", "The int at or above the number."), Op::Ceil);

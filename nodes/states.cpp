@@ -8,7 +8,9 @@ namespace {
 
 StateId stateOf(const ExecPort& port) { return static_cast<StateId>(port.value); }
 
-Operand nameOf(Operand state, Lowering& node) { return node.code.compute(Op::Pick, {state}, node.machine().stateNames); }
+Operand nameOf(Operand state, Lowering& node) {
+  return node.code.compute(Op::Pick, {state}, node.machine().stateNames);
+}
 
 // Runs the output of the one outermost state among `ports` that is active, then those inside it, and goes to `done`.
 // Falls through if there is none. Recurses as deep as states are nested.
@@ -130,7 +132,9 @@ void declareStateNodes(Registry& nodes) {
       .withElse()
       .lower(setState);
 
-  nodes.exec("State branch", "Runs the outputs of the active states, outermost first, or 'else' if none of them is wired.")
+  nodes
+      .exec("State branch",
+            "Runs the outputs of the active states, outermost first, or 'else' if none of them is wired.")
       .setting("machine", Setting::Machine)
       .execOutputs(PortSource::States)
       .withElse()
@@ -140,7 +144,9 @@ void declareStateNodes(Registry& nodes) {
       .setting("machine", Setting::Machine)
       .value({kText}, kMachine, {});
 
-  const auto isActive = [](Lowering& node) { return node.code.isActive(node.machine(), node.state(), node.machine().leaf.read()); };
+  const auto isActive = [](Lowering& node) {
+    return node.code.isActive(node.machine(), node.state(), node.machine().leaf.read());
+  };
   nodes.pure("In state", "Whether the state is active.")
       .setting("machine", Setting::Machine)
       .setting("state", Setting::State)
@@ -152,7 +158,8 @@ void declareStateNodes(Registry& nodes) {
 
   nodes.pure("Time in state", "The seconds since the machine entered its leaf state.")
       .setting("machine", Setting::Machine)
-      .value({kText}, kFloat, [](Lowering& node) { return Operands{node.code.seconds(node.code.timeIn(node.machine(), kNoState))}; });
+      .value({kText}, kFloat,
+             [](Lowering& node) { return Operands{node.code.seconds(node.code.timeIn(node.machine(), kNoState))}; });
 }
 
 }  // namespace etho

@@ -19,7 +19,9 @@ auto fromComponents(int count) {
 // Selects component by component, which vector instructions can do without a jump.
 double choose(bool first, double a, double b) { return first ? a : b; }
 Vec2 choose(bool first, Vec2 a, Vec2 b) { return {choose(first, a.x, b.x), choose(first, a.y, b.y)}; }
-Vec3 choose(bool first, Vec3 a, Vec3 b) { return {choose(first, a.x, b.x), choose(first, a.y, b.y), choose(first, a.z, b.z)}; }
+Vec3 choose(bool first, Vec3 a, Vec3 b) {
+  return {choose(first, a.x, b.x), choose(first, a.y, b.y), choose(first, a.z, b.z)};
+}
 
 double length(double value) { return std::abs(value); }
 template <class Vector>
@@ -54,7 +56,9 @@ void declareVectorNodes(Registry& nodes) {
   nodes.family("Vectors");
 
   nodes.pure("Vec2", "A vec2 from its components.").in("x", "y").value({kFloat, kFloat}, kVec2, fromComponents(2));
-  nodes.pure("Vec3", "A vec3 from its components.").in("x", "y", "z").value({kFloat, kFloat, kFloat}, kVec3, fromComponents(3));
+  nodes.pure("Vec3", "A vec3 from its components.")
+      .in("x", "y", "z")
+      .value({kFloat, kFloat, kFloat}, kVec3, fromComponents(3));
 
   nodes.pure("Dot", "The dot product.").in("a", "b").runVectorized(kDot<Vec2>).runVectorized(kDot<Vec3>);
 
@@ -62,7 +66,10 @@ void declareVectorNodes(Registry& nodes) {
     return Vec3{a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
   });
 
-  nodes.pure("Distance", "The distance between two points.").in("a", "b").runVectorized(kDistance<Vec2>).runVectorized(kDistance<Vec3>);
+  nodes.pure("Distance", "The distance between two points.")
+      .in("a", "b")
+      .runVectorized(kDistance<Vec2>)
+      .runVectorized(kDistance<Vec3>);
 
   nodes.pure("Distance squared", "The square of the distance, which is cheaper to compare.")
       .in("a", "b")
@@ -73,7 +80,8 @@ void declareVectorNodes(Registry& nodes) {
       .in("value")
       .runVectorized(kLength<Vec2>)
       .runVectorized(kLength<Vec3>)
-      .value({kAny.list()}, kInt, [](Lowering& node) { return Operands{node.code.compute(Op::Length, {node.read(0)[0]})}; })
+      .value({kAny.list()}, kInt,
+             [](Lowering& node) { return Operands{node.code.compute(Op::Length, {node.read(0)[0]})}; })
       .run([](std::string_view text) { return static_cast<int64_t>(countCodePoints(text)); });
 
   nodes.pure("Normalize", "The vector divided by its length. A zero vector stays as it is.")

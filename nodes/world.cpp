@@ -43,16 +43,21 @@ void declareWorldNodes(Registry& nodes) {
         node.code.emit(Op::Spawn, arguments, node.output(0), plan);
       });
 
-  nodes.exec("Destroy", "Destroys an instance at once, and cancels its waits. Its On destroy runs at the end of the phase.")
+  nodes
+      .exec("Destroy",
+            "Destroys an instance at once, and cancels its waits. Its On destroy runs at the end of the phase.")
       .input("instance", kInstance)
       .ifAbsent("self")
       .lower([](FlowLowering& node) { node.code.emit(Op::Destroy, {instanceOrSelf(node, 0)}); });
 
-  nodes.pure("Self", "The instance that is running.").value({}, kInstance, [](Lowering& /*node*/) { return Operands{kSelf}; });
+  nodes.pure("Self", "The instance that is running.").value({}, kInstance, [](Lowering& /*node*/) {
+    return Operands{kSelf};
+  });
 
   nodes.pure("Exists", "Whether the instance is neither none nor destroyed.")
       .in("instance")
-      .value({kInstance}, kBool, [](Lowering& node) { return Operands{node.code.compute(Op::Exists, {node.read(0)[0]})}; });
+      .value({kInstance}, kBool,
+             [](Lowering& node) { return Operands{node.code.compute(Op::Exists, {node.read(0)[0]})}; });
 
   nodes.pure("Time", "The world's clock, in seconds.").value({}, kFloat, [](Lowering& node) {
     return Operands{node.code.seconds(kNow)};

@@ -115,7 +115,8 @@ class MachineReader {
     }
     if (states[parent].start != 0) return;
     const std::string_view owner = parent == 0 ? machine_.name.text : states[parent].name.text;
-    reporter_.unknown(start->name(), concat("the start ", quote(start->text()), " is no direct child of ", quote(owner)),
+    reporter_.unknown(start->name(),
+                      concat("the start ", quote(start->text()), " is no direct child of ", quote(owner)),
                       [&](Suggestion& suggestion) {
                         for (int state = firstChild; state < end; ++state) {
                           if (states[state].parent == parent) suggestion.consider(states[state].name.text);
@@ -189,8 +190,8 @@ NodeDocument readNode(const Json& json, std::string_view behavior, Reporter& rep
 }  // namespace
 
 BehaviorDocument readBehavior(const Json& json, bool topOfFile, Reporter& reporter) {
-  static constexpr std::array<std::string_view, 10> kKeys = {
-      "name", "uses", "variables", "machines", "events", "transitions", "nodes", "etho", "$schema", "editor"};
+  static constexpr std::array<std::string_view, 10> kKeys = {"name",        "uses",  "variables", "machines", "events",
+                                                             "transitions", "nodes", "etho",      "$schema",  "editor"};
   const Json* written = json.find("name");
   const Reporter::Within within(reporter, written != nullptr && written->is(Kind::Text) ? written->text() : "");
   const size_t errors = reporter.count();

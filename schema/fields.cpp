@@ -88,7 +88,8 @@ std::optional<int64_t> Fields::wholeNumber(std::string_view key, int64_t least, 
   const std::optional<int64_t> value = json->wholeNumber();
   if (value && *value >= least && *value <= most) return value;
   std::string range;
-  if (least != INT64_MIN) range = most == INT64_MAX ? concat(", ", least, " or more") : concat(" from ", least, " to ", most);
+  if (least != INT64_MIN)
+    range = most == INT64_MAX ? concat(", ", least, " or more") : concat(" from ", least, " to ", most);
   reporter_.error(json->location(), concat(quote(key), " must be a whole number", range));
   return std::nullopt;
 }

@@ -60,7 +60,8 @@ class ProjectReader {
       const JsonFile& file = project_.files.emplace_back(Source{path, std::move(*text)}, reporter_);
       return file.root() != nullptr ? &file : nullptr;
     }
-    const std::string why = text ? concat("it is larger than the limit of ", kLargestFile >> 20U, " MiB") : text.error();
+    const std::string why =
+        text ? concat("it is larger than the limit of ", kLargestFile >> 20U, " MiB") : text.error();
     if (namedAt != nullptr) {
       reporter_.error(namedAt->location(), concat("cannot load '", printable(path), "': ", why));
     } else {

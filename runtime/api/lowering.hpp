@@ -54,7 +54,7 @@ struct ExecPort {
 
 // Narrows down what an event node hears.
 struct Listening {
-  StateId state = kNoState;  // Only this one.
+  StateId state = kNoState;             // Only this one.
   std::optional<std::string_view> key;  // Only this one.
   Time period = 0;
   bool repeats = false;

@@ -39,7 +39,7 @@ struct Input {
   Type type = kAny;  // For a node without overloads.
   Setting setting = Setting::None;
   std::optional<Value> fallback;
-  std::string absentMeans;   // Set if the input may be left out with no value in its place: "self", "any key".
+  std::string absentMeans;  // Set if the input may be left out with no value in its place: "self", "any key".
   bool namesState = false;  // A text that is read as a state; needed if a wire leads to the plain exec input.
 };
 
@@ -92,7 +92,7 @@ struct NodeType {
   bool hasElse = false;
   bool breaks = false;  // It leaves a loop, and so has no `then`.
   bool waits = false;
-  bool calls = false;   // It runs the behavior that it names.
+  bool calls = false;  // It runs the behavior that it names.
   bool stateEntries = false;
   std::vector<SideEntry> sideEntries;
 

@@ -105,7 +105,8 @@ NodeDeclaration& NodeDeclaration::lower(std::function<void(FlowLowering&)> lower
 
 NodeDeclaration& NodeDeclaration::accepts(std::vector<Type> inputs) { return value(std::move(inputs), {}, {}); }
 
-NodeDeclaration& NodeDeclaration::value(std::vector<Type> inputs, Type result, std::function<Operands(Lowering&)> lower) {
+NodeDeclaration& NodeDeclaration::value(std::vector<Type> inputs, Type result,
+                                        std::function<Operands(Lowering&)> lower) {
   Overload& added = type_.overloads.emplace_back();
   added.inputs = std::move(inputs);
   added.result = result;
@@ -123,7 +124,8 @@ NodeDeclaration& NodeDeclaration::test(std::vector<Type> inputs,
 
 NodeDeclaration& NodeDeclaration::comparison(std::vector<Type> inputs, const std::function<Test(Lowering&)>& lower) {
   return test(
-      std::move(inputs), [lower](Lowering& node, bool outcome, Label label) { node.code.jumpIf(lower(node), outcome, label); },
+      std::move(inputs),
+      [lower](Lowering& node, bool outcome, Label label) { node.code.jumpIf(lower(node), outcome, label); },
       [lower](Lowering& node) { return Operands{node.code.compute(lower(node))}; });
 }
 

@@ -103,7 +103,8 @@ void Assembler::bind(Label label) {
   use.boundAt = position();
   if (use.firstJump != kNowhere) {
     uint32_t jump = use.firstJump;
-    for (; !skipped_.empty() && skipped_.back().label > jump; skipped_.pop_back()) jump = std::min(jump, skipped_.back().jump);
+    for (; !skipped_.empty() && skipped_.back().label > jump; skipped_.pop_back())
+      jump = std::min(jump, skipped_.back().jump);
     skipped_.push_back({jump, position()});
   }
   emit(Op::Label, {}, {}, static_cast<uint32_t>(label));

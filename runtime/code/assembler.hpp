@@ -53,7 +53,9 @@ class Assembler {
   Operand compute(Op op, std::initializer_list<Operand> inputs, uint32_t extra = 0, Type type = {});
   Operand compute(const Test& test) { return compute(test.comparison, {test.a, test.b}); }
   Operands listItem(Operand list, Operand index, Type listType);
-  Operand seconds(Operand time) { return compute(Op::DivideFloat, {compute(Op::ToFloat, {time}), number(kUnitsPerSecond)}); }
+  Operand seconds(Operand time) {
+    return compute(Op::DivideFloat, {compute(Op::ToFloat, {time}), number(kUnitsPerSecond)});
+  }
 
   // Copies slots as if all at once. A reference is only borrowed.
   void copy(const Places& to, const Operands& from);

@@ -60,8 +60,9 @@ struct Audience {
 using Audiences = std::vector<Audience>;
 
 inline const Audience* audienceOf(const Audiences& audiences, BehaviorId behavior) {
-  const auto found = std::partition_point(audiences.begin(), audiences.end(),
-                                          [behavior](const Audience& audience) { return audience.behavior < behavior; });
+  const auto found = std::partition_point(audiences.begin(), audiences.end(), [behavior](const Audience& audience) {
+    return audience.behavior < behavior;
+  });
   return found != audiences.end() && found->behavior == behavior ? &*found : nullptr;
 }
 

@@ -68,7 +68,9 @@ struct Ceil : ToInt {
   static Int apply(double a) { return static_cast<Int>(a) + (fraction(a) > 0 ? 1 : 0); }
 };
 struct Round : ToInt {
-  static Int apply(double a) { return static_cast<Int>(a) + (fraction(a) >= 0.5 ? 1 : 0) - (fraction(a) <= -0.5 ? 1 : 0); }
+  static Int apply(double a) {
+    return static_cast<Int>(a) + (fraction(a) >= 0.5 ? 1 : 0) - (fraction(a) <= -0.5 ? 1 : 0);
+  }
 };
 
 // No vector unit divides ints, so a wide run divides small ones as floats, which is exact: `quick`, where `isQuick`.
@@ -87,7 +89,9 @@ struct Division {
     return remainder != 0 && (remainder ^ b) < 0 ? Answer{a / b - 1, remainder + b} : Answer{a / b, remainder};
   }
 
-  static bool isQuick(Int a, Int b) { return (((static_cast<Bits>(a) + kSmall) | (static_cast<Bits>(b) - 1)) >> 50U) == 0; }
+  static bool isQuick(Int a, Int b) {
+    return (((static_cast<Bits>(a) + kSmall) | (static_cast<Bits>(b) - 1)) >> 50U) == 0;
+  }
 
   static Answer divideQuickly(Int a, Int b) {
     const double dividend = asFloat(a);

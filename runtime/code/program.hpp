@@ -79,11 +79,11 @@ struct Machine {
   uint32_t stateNames = 0;  // The first of a constant for each state.
 
   StateCell leaf;
-  StateCells since;    // Entry times, by StateTree::clockOf.
-  StateCells history;  // The child last entered.
-  StateCells visit;    // By depth: the move that began the visit. Only if a flow that hears an entry can wait.
-  StateCells waits;    // By depth: the first wait that belongs to the visit.
-  Place movedByRule;   // Of a global machine: the last occasion on which a rule moved it (rule 6.3).
+  StateCells since;          // Entry times, by StateTree::clockOf.
+  StateCells history;        // The child last entered.
+  StateCells visit;          // By depth: the move that began the visit. Only if a flow that hears an entry can wait.
+  std::vector<Place> waits;  // By depth: the first wait that belongs to the visit.
+  Place movedByRule;         // Of a global machine: the last occasion on which a rule moved it (rule 6.3).
 
   Audiences entered;
   Audiences exited;
@@ -190,28 +190,6 @@ struct Program {
 
   const Audiences& audiencesOf(Trigger trigger) const { return audiences[static_cast<size_t>(trigger)]; }
 
-  template <class Visit>
-  void forEachAudience(Visit&& visit) {
-    const auto visitAll = [&](Audiences& all) { std::for_each(all.begin(), all.end(), visit); };
-    std::for_each(audiences.begin(), audiences.end(), visitAll);
-    for (Event& event : events) visitAll(event.audiences);
-    for (Machine& machine : machines) {
-      visitAll(machine.exited);
-      visitAll(machine.entered);
-    }
-  }
-
-  template <class Visit>
-  void forEachListener(Visit&& visit) {
-    forEachAudience([&](Audience& audience) {
-      std::for_each(audience.unfiltered.begin(), audience.unfiltered.end(), visit);
-      std::for_each(audience.filtered.begin(), audience.filtered.end(), visit);
-    });
-    for (Behavior& behavior : behaviors) {
-      for (Timer& timer : behavior.timers) visit(timer.listener);
-    }
-  }
-
   // The file, line, excerpt, behavior and node of a site.
   Diagnostic describe(uint32_t site) const;
 
@@ -242,5 +220,26 @@ struct Program {
   std::vector<Site> sites;
   std::vector<Source> sources;
 };
+
+// `program` may be const or not.
+void forEachAudience(auto& program, auto visit) {
+  const auto visitAll = [&](auto& all) { std::for_each(all.begin(), all.end(), visit); };
+  std::for_each(program.audiences.begin(), program.audiences.end(), visitAll);
+  for (auto& event : program.events) visitAll(event.audiences);
+  for (auto& machine : program.machines) {
+    visitAll(machine.exited);
+    visitAll(machine.entered);
+  }
+}
+
+void forEachListener(auto& program, auto visit) {
+  forEachAudience(program, [&](auto& audience) {
+    std::for_each(audience.unfiltered.begin(), audience.unfiltered.end(), visit);
+    std::for_each(audience.filtered.begin(), audience.filtered.end(), visit);
+  });
+  for (auto& behavior : program.behaviors) {
+    for (auto& timer : behavior.timers) visit(timer.listener);
+  }
+}
 
 }  // namespace etho

@@ -26,8 +26,8 @@ StateTree::StateTree(const MachineDocument& document) {
 }
 
 std::optional<StateId> StateTree::find(std::string_view name) const {
-  const auto found = std::partition_point(byName_.begin(), byName_.end(),
-                                          [&](StateId state) { return states_[state].name < name; });
+  const auto found =
+      std::partition_point(byName_.begin(), byName_.end(), [&](StateId state) { return states_[state].name < name; });
   return found != byName_.end() && states_[*found].name == name ? std::optional(*found) : std::nullopt;
 }
 

@@ -25,7 +25,8 @@ Callee& prepare(BehaviorId behavior, Workshop& shop) {
     callee.variables[id] = shop.addToFrame(callee.frame, type);
     if (type.isReference()) callee.owners.push_back(callee.variables[id][0]);
   }
-  if (callee.variables.size() > SharedCode::kLongestWrittenOut) callee.reset = {shop.code.label(), shop.code.registers().place()};
+  if (callee.variables.size() > SharedCode::kLongestWrittenOut)
+    callee.reset = {shop.code.label(), shop.code.registers().place()};
 
   for (const auto& [name, id] : program.behaviors[behavior].machines) {
     Machine machine;
@@ -74,7 +75,8 @@ void takeResults(NodeId id, Callee& callee, FrameTag caller, Reader& reader) {
   for (uint32_t i = first; i < reads.size() && reads[i].node == id; ++i) {
     const Type type = reads[i].type;
     if (caller.spilled) held.push_back(type.isReference() ? Places{reader.owner()} : code.temporaries(type));
-    code.assign(caller.spilled ? held.back() : unit.outputs[i].places, callee.variables.at(static_cast<VariableId>(reads[i].port)), type);
+    code.assign(caller.spilled ? held.back() : unit.outputs[i].places,
+                callee.variables.at(static_cast<VariableId>(reads[i].port)), type);
   }
   if (callee.dropVariables) {
     code.repeat(*callee.dropVariables);
@@ -82,7 +84,8 @@ void takeResults(NodeId id, Callee& callee, FrameTag caller, Reader& reader) {
     callee.dropVariables = code.emit(Op::Drop, std::span<const Operand>(), callee.owners);
   }
   if (caller.spilled) code.emit(Op::Unspill, {}, {}, caller.frame);
-  for (uint32_t i = 0; i < held.size(); ++i) code.assign(unit.outputs[first + i].places, held[i], reads[first + i].type);
+  for (uint32_t i = 0; i < held.size(); ++i)
+    code.assign(unit.outputs[first + i].places, held[i], reads[first + i].type);
 }
 
 }  // namespace
@@ -141,7 +144,8 @@ void lowerCall(NodeId id, uint32_t callerFrame, Reader& reader) {
     code.assign(callee.variables.at(variable), arguments[i], code.program().variables[variable].type);
   }
   reader.endReading();
-  code.emit(Op::Enter, {unit.callee != nullptr ? unit.callee->record : code.integer(0)}, {callee.record}, caller.pack());
+  code.emit(Op::Enter, {unit.callee != nullptr ? unit.callee->record : code.integer(0)}, {callee.record},
+            caller.pack());
   code.call(callee.body.entry, callee.body.link);
   reader.beginNode(false);
   takeResults(id, callee, caller, reader);

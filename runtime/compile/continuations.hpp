@@ -19,7 +19,8 @@ struct Continuation {
 
 class Continuations {
  public:
-  explicit Continuations(Unit& unit) : unit_(unit), code_(unit.shop.code), lastWire_(unit.graph.order.groups.size(), kAbsent) {}
+  explicit Continuations(Unit& unit)
+      : unit_(unit), code_(unit.shop.code), lastWire_(unit.graph.order.groups.size(), kAbsent) {}
 
   // Runs the code at `entry`, in a group that is not written yet, and goes on from here.
   void run(uint32_t group, Label entry, Label breakTo);

@@ -20,7 +20,7 @@ void resolveLabelsAndSteps(Program& program, uint32_t labelCount) {
   };
   std::vector<Instruction>& code = program.code.instructions;
   std::vector<Target> targets(labelCount);
-  program.forEachListener([&](const Listener& listener) { targets[listener.entry].enteredFreely = true; });
+  forEachListener(program, [&](const Listener& listener) { targets[listener.entry].enteredFreely = true; });
   for (const Instruction& instruction : code) {
     if (instruction.op == Op::Link) targets[instruction.extra].enteredFreely = true;
   }
@@ -57,14 +57,15 @@ void resolveLabelsAndSteps(Program& program, uint32_t labelCount) {
     instruction.steps -= targets[instruction.extra].owed;
     instruction.extra = targets[instruction.extra].address;
   }
-  program.forEachListener([&](Listener& listener) { listener.entry = targets[listener.entry].address; });
+  forEachListener(program, [&](Listener& listener) { listener.entry = targets[listener.entry].address; });
 }
 
 // A temporary that lives within a stretch of code which all its lanes run without a pause can share its slot, and
 // can be written in idle lanes too. Any other becomes a register of its own.
 class TemporaryAllocator {
  public:
-  TemporaryAllocator(Code& code, Assembler& assembler) : code_(code), assembler_(assembler), lives_(assembler.temporaryCount()) {}
+  TemporaryAllocator(Code& code, Assembler& assembler)
+      : code_(code), assembler_(assembler), lives_(assembler.temporaryCount()) {}
 
   uint32_t allocate() {
     findLives();
@@ -138,7 +139,8 @@ void emit(Program& program, Assembler& assembler) {
   const uint32_t temporaries = TemporaryAllocator(program.code, assembler).allocate();
   const std::array sizes = {program.globals.size(), static_cast<uint32_t>(program.constants.size()),
                             assembler.registers().size(), temporaries};
-  for (size_t space = 0; space < sizes.size(); ++space) program.firstSlot[space + 1] = program.firstSlot[space] + sizes[space];
+  for (size_t space = 0; space < sizes.size(); ++space)
+    program.firstSlot[space + 1] = program.firstSlot[space] + sizes[space];
 }
 
 }  // namespace etho

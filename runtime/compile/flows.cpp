@@ -55,7 +55,8 @@ void Flows::findFlows() {
     flowOf_[id] = unit_.callee != nullptr ? 0 : flowOf_[leaderOf(id)];
     const Node& node = graph_.nodes[id];
     of(id).events += node.is(NodeKind::Event) ? 1 : 0;
-    of(id).waits |= node.type->waits || (node.type->calls && unit_.shop.callees[static_cast<BehaviorId>(node.subject.id)].waits);
+    of(id).waits |=
+        node.type->waits || (node.type->calls && unit_.shop.callees[static_cast<BehaviorId>(node.subject.id)].waits);
   }
 }
 
@@ -80,7 +81,8 @@ void Flows::placeOutputs() {
     if (alwaysSet && !flow.waits) continue;  // It can be read from where the world puts it.
     output.places = addRegisters(flow, read.type);
     output.value = output.places;
-    if (!alwaysSet && !read.type.isReference()) flow.cleared.insert(flow.cleared.end(), output.places.begin(), output.places.end());
+    if (!alwaysSet && !read.type.isReference())
+      flow.cleared.insert(flow.cleared.end(), output.places.begin(), output.places.end());
   }
 }
 

@@ -83,14 +83,14 @@ struct Node {
   const NodeDocument* document = nullptr;
   const NodeType* type = nullptr;  // Null if it is unknown.
   Subject subject;
-  Type generic;             // What T stands for.
-  TermId value = kAbsent;   // Of a pure node.
-  Range inputs;             // Among the operands; kAbsent where one is left out.
-  Range with;               //
-  Range ports;              // Its wired named outputs.
-  Range wires;              // All of them: those of the ports, of `else` and of `then`.
-  Range otherwise;          // Among the wires.
-  Range then;               //
+  Type generic;                   // What T stands for.
+  TermId value = kAbsent;         // Of a pure node.
+  Range inputs;                   // Among the operands; kAbsent where one is left out.
+  Range with;                     //
+  Range ports;                    // Its wired named outputs.
+  Range wires;                    // All of them: those of the ports, of `else` and of `then`.
+  Range otherwise;                // Among the wires.
+  Range then;                     //
   std::vector<ExecPort> entries;  // Those that a wire leads to, in the order of the states.
 };
 

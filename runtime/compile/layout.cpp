@@ -11,7 +11,10 @@ bool hasTarget(const Instruction& instruction) { return info(instruction.op).has
 class Layout {
  public:
   Layout(Program& program, const Assembler& assembler)
-      : program_(program), assembler_(assembler), written_(program.code.instructions), boundAt_(assembler.labelCount()),
+      : program_(program),
+        assembler_(assembler),
+        written_(program.code.instructions),
+        boundAt_(assembler.labelCount()),
         visited_(assembler.labelCount()) {
     for (uint32_t at = 0; at < written_.size(); ++at) {
       if (written_[at].op == Op::Label) boundAt_[written_[at].extra] = at;
@@ -19,7 +22,7 @@ class Layout {
   }
 
   void run() {
-    program_.forEachListener([&](Listener& listener) {
+    forEachListener(program_, [&](Listener& listener) {
       listener.entry = destination(listener.entry);
       visit(listener.entry);
     });
@@ -29,7 +32,9 @@ class Layout {
   }
 
  private:
-  uint32_t destination(uint32_t label) const { return static_cast<uint32_t>(assembler_.destination(static_cast<Label>(label))); }
+  uint32_t destination(uint32_t label) const {
+    return static_cast<uint32_t>(assembler_.destination(static_cast<Label>(label)));
+  }
 
   // The instruction with its target followed to the end. Falling into a label is a jump to it, and a jump to the end
   // of a flow is that end.
@@ -99,11 +104,12 @@ class Layout {
 
 void dropUnusedLabels(Program& program, uint32_t labelCount) {
   std::vector<bool> used(labelCount);
-  program.forEachListener([&](const Listener& listener) { used[listener.entry] = true; });
+  forEachListener(program, [&](const Listener& listener) { used[listener.entry] = true; });
   for (const Instruction& instruction : program.code.instructions) {
     if (hasTarget(instruction)) used[instruction.extra] = true;
   }
-  std::erase_if(program.code.instructions, [&](const Instruction& one) { return one.op == Op::Label && !used[one.extra]; });
+  std::erase_if(program.code.instructions,
+                [&](const Instruction& one) { return one.op == Op::Label && !used[one.extra]; });
 }
 
 void layOut(Program& program, const Assembler& assembler) {

@@ -67,7 +67,8 @@ void Linker::share(const Name& name, std::string_view what, T declaration, Table
 
 void Linker::declareVariable(const VariableDocument& document) {
   Variable variable{std::string(document.name.text), document.type, Value::defaultOf(document.type), {}, {}};
-  if (document.value != nullptr) variable.initial = readLiteral(*document.value, document.type, reporter_).value_or(Value());
+  if (document.value != nullptr)
+    variable.initial = readLiteral(*document.value, document.type, reporter_).value_or(Value());
   if (!document.global) {
     Behavior& behavior = program_.behaviors[current_];
     variable.owner = current_;
@@ -182,7 +183,9 @@ std::optional<MachineId> Linker::machine(const Name& name) {
   return found && brokenMachines_[static_cast<size_t>(*found)] ? std::nullopt : found;
 }
 
-std::optional<EventId> Linker::event(const Name& name) { return find(name, "event", {}, program_.eventsByName, events_); }
+std::optional<EventId> Linker::event(const Name& name) {
+  return find(name, "event", {}, program_.eventsByName, events_);
+}
 
 std::optional<BehaviorId> Linker::behavior(const Name& name) {
   const auto found = find(name, "behavior", {}, program_.behaviorsByName, behaviors_);

@@ -76,20 +76,23 @@ class NodeChecker {
   void parseNamedInput(Node& node, Parsed& parsed, const Json& member) {
     const std::vector<Input>& inputs = node.type->inputs;
     const Name key = member.key();
-    const auto input = std::find_if(inputs.begin(), inputs.end(), [&](const Input& one) { return one.name == key.text; });
+    const auto input =
+        std::find_if(inputs.begin(), inputs.end(), [&](const Input& one) { return one.name == key.text; });
     if (input == inputs.end()) {
       if (key.text == "comment" && member.is(Json::Kind::Text)) return;
       parsed.complete = false;
-      reporter_.unknown(key, concat(quote(node.type->name), " has no input ", quote(key.text)), [&](Suggestion& suggestion) {
-        for (const Input& known : inputs) suggestion.consider(known.name);
-      });
+      reporter_.unknown(key, concat(quote(node.type->name), " has no input ", quote(key.text)),
+                        [&](Suggestion& suggestion) {
+                          for (const Input& known : inputs) suggestion.consider(known.name);
+                        });
       return;
     }
     Range& expression = expressions_[parsed.firstInput + (input - inputs.begin())];
     if (input->setting != Setting::None && input->setting != Setting::Machine && member.is(Json::Kind::Object)) {
       reporter_.error(member.location(), concat(quote(key.text), " is settled at load, so it must be a literal"));
       expression = invalidExpression(member);
-    } else if (node.type->moreOutputs != PortSource::None && input->setting != Setting::None && member.is(Json::Kind::Text)) {
+    } else if (node.type->moreOutputs != PortSource::None && input->setting != Setting::None &&
+               member.is(Json::Kind::Text)) {
       // Looked up now, since other nodes need the outputs that it decides.
       const std::optional<uint32_t> found = terms_.lookUpSetting(input->setting, member.name(), node.subject);
       node.subject.id = found.value_or(kAbsent);
@@ -111,7 +114,8 @@ class NodeChecker {
       Range& expression = expressions_[parsed.firstInput + i];
       if (expression.size != 0 || !input.isRequired()) continue;
       if (!explained) {
-        reporter_.error(node.document->id.location, concat(quote(node.type->name), " needs the input ", quote(input.name)),
+        reporter_.error(node.document->id.location,
+                        concat(quote(node.type->name), " needs the input ", quote(input.name)),
                         concat(R"(add "in": { ")", input.name, R"(": ... })"));
       }
       expression = invalidExpression(*node.document->type);
@@ -195,14 +199,17 @@ class NodeChecker {
     for (const Json& member : membersOf(node.document->with)) {
       const Use use = evaluate(expression++);
       const auto add = [&](auto index, Type type) {
-        graph_.arguments.push_back({static_cast<uint32_t>(index), terms_.typing().convert(use, type, member.key().text)});
+        graph_.arguments.push_back(
+            {static_cast<uint32_t>(index), terms_.typing().convert(use, type, member.key().text)});
         ++node.with.size;
       };
       if (node.subject.id == kAbsent) continue;
       if (node.type->with == PortSource::EventParameters) {
         const Event& event = program.events[static_cast<EventId>(node.subject.id)];
-        if (const auto index = findParameter(event, member.key(), reporter_)) add(*index, event.parameters[*index].type);
-      } else if (const auto variable = findLocalVariable(program, static_cast<BehaviorId>(node.subject.id), member.key(), reporter_)) {
+        if (const auto index = findParameter(event, member.key(), reporter_))
+          add(*index, event.parameters[*index].type);
+      } else if (const auto variable =
+                     findLocalVariable(program, static_cast<BehaviorId>(node.subject.id), member.key(), reporter_)) {
         add(*variable, program.variables[*variable].type);
       }
     }

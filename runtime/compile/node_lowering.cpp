@@ -28,7 +28,8 @@ class NodeLowering final : public InputLowering<FlowLowering> {
       const Flows::Flow& flow = flows_.of(group[0]);
       code.setSite(unit_.firstSite + group[0]);
       const bool startsFlow = graph_.nodes[group[0]].is(NodeKind::Event) && unit_.callee == nullptr;
-      continuation_ = startsFlow ? Continuation{flow.end, flow.end} : continuations_.resolve(group_, flow.frame, flows_.mayBreak(group_));
+      continuation_ = startsFlow ? Continuation{flow.end, flow.end}
+                                 : continuations_.resolve(group_, flow.frame, flows_.mayBreak(group_));
       for (const NodeId id : group) lowerNode(id);
     }
     if (unit_.callee != nullptr) beginCall(starts);
@@ -38,7 +39,9 @@ class NodeLowering final : public InputLowering<FlowLowering> {
   bool has(int input) const override { return termOf(input) != kAbsent; }
   void endReading() override { reader().endReading(); }
   void store(const Places& to, int input) override { reader().store(to, termOf(input)); }
-  uint32_t readParts(int input, std::vector<Operand>& parts) override { return reader().readParts(termOf(input), parts); }
+  uint32_t readParts(int input, std::vector<Operand>& parts) override {
+    return reader().readParts(termOf(input), parts);
+  }
 
   uint32_t readEventArguments(std::vector<Operand>& arguments) override {
     const size_t first = arguments.size();
@@ -99,12 +102,15 @@ class NodeLowering final : public InputLowering<FlowLowering> {
 
   std::span<const ExecPort> wired() const override { return node().ports.of(graph_.ports); }
   bool hasThen() const override { return node().then.size != 0; }
-  void run(const ExecPort& output) override { runWires(graph_.portWires[&output - graph_.ports.data()], continuation_.breakTo); }
+  void run(const ExecPort& output) override {
+    runWires(graph_.portWires[&output - graph_.ports.data()], continuation_.breakTo);
+  }
   void run(std::string_view output) override { runLoopBody(output, continuation_.breakTo); }
   void runElse() override { runWires(node().otherwise, continuation_.breakTo); }
 
   void runLoopBody(std::string_view output, Label breakTo) override {
-    const auto port = std::find_if(wired().begin(), wired().end(), [&](const ExecPort& one) { return one.name == output; });
+    const auto port =
+        std::find_if(wired().begin(), wired().end(), [&](const ExecPort& one) { return one.name == output; });
     runWires(port != wired().end() ? graph_.portWires[&*port - graph_.ports.data()] : Range(), breakTo);
   }
 
@@ -156,12 +162,14 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     const auto port = static_cast<uint32_t>(index);
     const uint32_t found = unit_.plan.firstOutputFrom(id_, port);
     const auto& reads = unit_.plan.outputs();
-    return found < reads.size() && reads[found].node == id_ && reads[found].port == port ? std::optional(found) : std::nullopt;
+    return found < reads.size() && reads[found].node == id_ && reads[found].port == port ? std::optional(found)
+                                                                                         : std::nullopt;
   }
 
   Label entryOf(NodeId id, const ExecPort& entry) const {
     const std::vector<ExecPort>& all = graph_.nodes[id].entries;
-    const auto found = std::partition_point(all.begin(), all.end(), [&](const ExecPort& one) { return one.value < entry.value; });
+    const auto found =
+        std::partition_point(all.begin(), all.end(), [&](const ExecPort& one) { return one.value < entry.value; });
     return static_cast<Label>(static_cast<uint32_t>(firstEntry_[id]) + (found - all.begin()));
   }
 

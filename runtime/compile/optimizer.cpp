@@ -25,7 +25,8 @@ void invertLoops(Program& program, Assembler& assembler) {
   std::unordered_map<uint32_t, Label> afterTest;
   for (uint32_t at = 0; at < old.size(); ++at) {
     if (old[at].op == Op::Label && old[at + 1].op == Op::JumpIf) testAt[old[at].extra] = at + 1;
-    if (old[at].op == Op::Jump && testAt[old[at].extra] != 0) afterTest.try_emplace(testAt[old[at].extra], assembler.label());
+    if (old[at].op == Op::Jump && testAt[old[at].extra] != 0)
+      afterTest.try_emplace(testAt[old[at].extra], assembler.label());
   }
   code.instructions.reserve(old.size() + 2 * afterTest.size());
   for (uint32_t at = 0; at < old.size(); ++at) {
@@ -34,11 +35,13 @@ void invertLoops(Program& program, Assembler& assembler) {
     if (test != 0 && test < at && afterTest.contains(test)) {
       const Instruction& exit = old[test];
       assembler.jumpIf({exit.test, code.inputs(exit)[0], code.inputs(exit)[1]}, exit.mode == 0, afterTest.at(test));
-      if (at + 1 == old.size() || old[at + 1].op != Op::Label || old[at + 1].extra != exit.extra) assembler.jump(static_cast<Label>(exit.extra));
+      if (at + 1 == old.size() || old[at + 1].op != Op::Label || old[at + 1].extra != exit.extra)
+        assembler.jump(static_cast<Label>(exit.extra));
       continue;
     }
     code.instructions.push_back(old[at]);
-    if (old[at].op == Op::JumpIf && afterTest.contains(at)) assembler.emit(Op::Label, {}, {}, static_cast<uint32_t>(afterTest.at(at)));
+    if (old[at].op == Op::JumpIf && afterTest.contains(at))
+      assembler.emit(Op::Label, {}, {}, static_cast<uint32_t>(afterTest.at(at)));
   }
 }
 

@@ -25,8 +25,10 @@ uint32_t addSites(const Project& project, const Graph& graph, Program& program) 
 }
 
 void sortListeners(Program& program) {
-  const auto inOrder = [](const Listener& a, const Listener& b) { return std::tie(a.filter, a.order) < std::tie(b.filter, b.order); };
-  program.forEachAudience([&](Audience& audience) {
+  const auto inOrder = [](const Listener& a, const Listener& b) {
+    return std::tie(a.filter, a.order) < std::tie(b.filter, b.order);
+  };
+  forEachAudience(program, [&](Audience& audience) {
     std::sort(audience.unfiltered.begin(), audience.unfiltered.end(), inOrder);
     std::sort(audience.filtered.begin(), audience.filtered.end(), inOrder);
   });
@@ -37,9 +39,10 @@ void sortListeners(Program& program) {
 }
 
 void addVisitCells(Machine& machine, Program& program) {
-  SlotAllocator& slots = machine.scope == Machine::Scope::Global ? program.globals : program.behaviors[machine.owner].columns;
+  SlotAllocator& slots =
+      machine.scope == Machine::Scope::Global ? program.globals : program.behaviors[machine.owner].columns;
   machine.visit = slots.cells(machine.tree->depth());
-  machine.waits = slots.cells(machine.tree->depth());
+  while (machine.waits.size() < machine.tree->depth()) machine.waits.push_back(slots.place());
 }
 
 }  // namespace

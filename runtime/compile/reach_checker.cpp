@@ -55,7 +55,8 @@ class ReachChecker {
     firstEvent_.assign(order_.groups.size(), kAbsent);
     for (const NodeId node : order_.nodes) {
       if (graph_.nodes[node].is(NodeKind::Event)) firstEvent_[order_.groupOf[node]] = node;
-      forEachWire(node, [&](uint32_t from, uint32_t to) { firstEvent_[to] = std::min(firstEvent_[to], firstEvent_[from]); });
+      forEachWire(node,
+                  [&](uint32_t from, uint32_t to) { firstEvent_[to] = std::min(firstEvent_[to], firstEvent_[from]); });
     }
   }
 

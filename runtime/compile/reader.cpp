@@ -8,7 +8,8 @@ using Kind = Term::Kind;
 // While it lives, instructions belong to the node in which a term is written.
 class AtSite {
  public:
-  AtSite(const Unit& unit, const Term& term) : code_(unit.shop.code), before_(code_.setSite(unit.firstSite + term.site)) {}
+  AtSite(const Unit& unit, const Term& term)
+      : code_(unit.shop.code), before_(code_.setSite(unit.firstSite + term.site)) {}
   AtSite(const AtSite&) = delete;
   AtSite& operator=(const AtSite&) = delete;
   ~AtSite() { code_.setSite(before_); }
@@ -70,7 +71,8 @@ Operands Reader::evaluate(TermId id) {
   switch (term.kind) {
     case Kind::Constant: return code_.constant(graph.constants[term.index]);
     case Kind::Variable: return unit_.variable(static_cast<VariableId>(term.subject.id));
-    case Kind::Parameter: return code_.program().events[static_cast<EventId>(term.subject.id)].parameters[term.index].read();
+    case Kind::Parameter:
+      return code_.program().events[static_cast<EventId>(term.subject.id)].parameters[term.index].read();
     case Kind::Component: return {read(operands[0])[term.index]};
     case Kind::ToFloat: return {code_.compute(Op::ToFloat, {read(operands[0])[0]})};
     case Kind::Output: {
@@ -167,7 +169,8 @@ Operands Reader::callRoutine(TermId term) {
   const auto [entry, isNew] = routineOf_.try_emplace(term, routines_.size());
   if (isNew) {
     SlotAllocator& registers = code_.registers();
-    routines_.push_back({term, {code_.label(), registers.place()}, registers.place(), registers.places(unit_.graph.terms[term].type)});
+    routines_.push_back(
+        {term, {code_.label(), registers.place()}, registers.place(), registers.places(unit_.graph.terms[term].type)});
   }
   const Routine& routine = routines_[entry->second];
   const Label done = code_.label();

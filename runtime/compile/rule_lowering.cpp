@@ -37,7 +37,8 @@ void lowerRule(const Rule& rule, Label end, Reader& reader) {
   reader.endReading();
 
   // A rule with no `from` mostly finds its state active already, and a test is cheaper than setState.
-  if (!rule.restart && (global || rule.from.empty())) code.jumpIf(code.isActive(machine, rule.to, machine.leaf.read()), true, end);
+  if (!rule.restart && (global || rule.from.empty()))
+    code.jumpIf(code.isActive(machine, rule.to, machine.leaf.read()), true, end);
   code.setState(machine, code.integer(rule.to), rule.restart ? MoveMode::Restart : MoveMode::Plain);
   if (global) code.copy({machine.movedByRule}, {kOccasion});
   code.jump(end);

@@ -7,7 +7,8 @@ namespace {
 
 void readDeltaTime(const Json& json, Scene& scene, Reporter& reporter) {
   scene.dt = json.number();
-  if (toDuration(scene.dt) == 0) reporter.error(json.location(), "'dt' must be above 0, and not so small that it rounds to 0");
+  if (toDuration(scene.dt) == 0)
+    reporter.error(json.location(), "'dt' must be above 0, and not so small that it rounds to 0");
 }
 
 }  // namespace

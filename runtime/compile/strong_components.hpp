@@ -53,7 +53,8 @@ FlowOrder strongComponents(uint32_t size, Count count, Successor successor) {
         begin(next);  // The edge is looked at again afterwards.
         continue;
       }
-      if (next != kAbsent && order.groupOf[next] == kAbsent) lowest[visit.node] = std::min(lowest[visit.node], lowest[next]);
+      if (next != kAbsent && order.groupOf[next] == kAbsent)
+        lowest[visit.node] = std::min(lowest[visit.node], lowest[next]);
       ++visit.edge;
     }
   }

@@ -84,11 +84,12 @@ TermId TermChecker::call(const ExpressionItem& item, std::span<Use> arguments) {
   }
   Reporter& reporter = context_.reporter;
   if (type == nullptr) {
-    reporter.unknown({item.name, item.location()}, concat("unknown function ", quote(item.name)), [&](Suggestion& suggestion) {
-      for (const NodeType& known : context_.registry.types()) {
-        if (known.kind == NodeKind::Pure) suggestion.consider(snakeCase(known.name));
-      }
-    });
+    reporter.unknown({item.name, item.location()}, concat("unknown function ", quote(item.name)),
+                     [&](Suggestion& suggestion) {
+                       for (const NodeType& known : context_.registry.types()) {
+                         if (known.kind == NodeKind::Pure) suggestion.consider(snakeCase(known.name));
+                       }
+                     });
     return Typing::invalid();
   }
   if (type->kind != NodeKind::Pure) {
@@ -104,8 +105,8 @@ TermId TermChecker::call(const ExpressionItem& item, std::span<Use> arguments) {
     std::string ports;
     for (const Input& input : type->inputs) ports += (ports.empty() ? "" : ", ") + input.name;
     reporter.error(item.location(),
-                   concat(quote(item.name), " takes ", type->inputs.size(), type->inputs.size() == 1 ? " argument" : " arguments",
-                          ", not ", arguments.size()),
+                   concat(quote(item.name), " takes ", type->inputs.size(),
+                          type->inputs.size() == 1 ? " argument" : " arguments", ", not ", arguments.size()),
                    concat("write ", item.name, "(", ports, ")"));
     return Typing::invalid();
   }
@@ -204,7 +205,8 @@ std::optional<uint32_t> TermChecker::lookUpSetting(Setting setting, const Name& 
   const Type type = variable ? context_.program.variables[*variable].type : Type();
   if (!type.isValid()) return std::nullopt;
   if (setting == Setting::Variable || type.isList()) return number(variable);
-  context_.reporter.error(name.location, concat("the variable ", quote(name.text), " is ", withArticle(type), ", not a list"));
+  context_.reporter.error(name.location,
+                          concat("the variable ", quote(name.text), " is ", withArticle(type), ", not a list"));
   return std::nullopt;
 }
 
@@ -219,7 +221,8 @@ bool TermChecker::settle(const Input& input, Use& use, Subject& subject) {
   }
   const bool isLiteral = item.kind == Item::Literal && item.json->is(Json::Kind::Text);
   if (!isLiteral && item.kind != Item::Quoted) {
-    context_.reporter.error(item.location(), concat(quote(input.name), " is settled at load, so it must be a name in quotes"),
+    context_.reporter.error(item.location(),
+                            concat(quote(input.name), " is settled at load, so it must be a name in quotes"),
                             input.setting == Setting::Machine ? "or wire it from a State machine node" : "");
     return false;
   }
@@ -234,13 +237,15 @@ bool TermChecker::checkLiteral(const Input& input, TermId term, const Use& use, 
   const bool isLiteral = typing_[term].isLiteral;
   if (input.namesState) return !isLiteral || lookUpSetting(Setting::State, use.item->json->name(), subject);
   if (typing_[term].kind != Kind::Constant) {
-    context_.reporter.error(use.item->location(), concat(quote(input.name), " is settled at load, so it must be a literal"));
+    context_.reporter.error(use.item->location(),
+                            concat(quote(input.name), " is settled at load, so it must be a literal"));
     return false;
   }
   if (input.setting != Setting::Period || toDuration(context_.graph.constants[typing_[term].index].asFloat()) > 0) {
     return true;
   }
-  context_.reporter.error(use.item->location(), concat(quote(input.name), " must be above 0, and not so small that it rounds to 0"));
+  context_.reporter.error(use.item->location(),
+                          concat(quote(input.name), " must be above 0, and not so small that it rounds to 0"));
   return false;
 }
 
@@ -260,7 +265,8 @@ const TermChecker::Application& TermChecker::apply(const NodeType& type, std::sp
     } else if (inputs[i].term != kAbsent && namesSomething(input.setting)) {
       valid = settle(input, inputs[i], result.subject) && valid;
     }
-    if ((input.setting == Setting::Variable || input.setting == Setting::ListVariable) && result.subject.id != kAbsent) {
+    if ((input.setting == Setting::Variable || input.setting == Setting::ListVariable) &&
+        result.subject.id != kAbsent) {
       const Type variable = context_.program.variables[static_cast<VariableId>(result.subject.id)].type;
       generic = input.setting == Setting::Variable ? variable : variable.item();
     }

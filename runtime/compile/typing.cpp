@@ -28,7 +28,8 @@ std::string conversionHint(Type from, Type to) {
 std::string listOfTypes(const NodeType& node, std::span<const Type> types) {
   std::string out;
   for (size_t i = 0; i < types.size(); ++i) {
-    if (node.inputs[i].setting == Setting::None && types[i].isValid()) out += (out.empty() ? "" : ", ") + types[i].name();
+    if (node.inputs[i].setting == Setting::None && types[i].isValid())
+      out += (out.empty() ? "" : ", ") + types[i].name();
   }
   return "(" + out + ")";
 }
@@ -170,7 +171,8 @@ std::optional<Typing::Choice> Typing::choose(const NodeType& type, std::span<con
     weigh(overload, generic.value_or(kAny));
     for (size_t i = 0; !generic && i < inputs.size(); ++i) {
       if (inputs[i].term == kAbsent) continue;
-      if (const auto candidate = candidateFor(overload.inputs[i], (*this)[inputs[i].term].type)) weigh(overload, *candidate);
+      if (const auto candidate = candidateFor(overload.inputs[i], (*this)[inputs[i].term].type))
+        weigh(overload, *candidate);
     }
     if (best && bestCost == 0) break;
   }
@@ -195,9 +197,11 @@ void Typing::reportMismatch(const NodeType& type, std::span<const Use> inputs, s
   if (reporter_.count() != errors) return;
 
   std::string hint;
-  for (const Overload& overload : type.overloads) hint += (hint.empty() ? "it takes " : " or ") + listOfTypes(type, overload.inputs);
+  for (const Overload& overload : type.overloads)
+    hint += (hint.empty() ? "it takes " : " or ") + listOfTypes(type, overload.inputs);
   if (hint.find('T') != std::string::npos) hint += ", where T is any one type";
-  const bool joins = std::any_of(type.overloads.begin(), type.overloads.end(), [](const Overload& one) { return one.joins; });
+  const bool joins =
+      std::any_of(type.overloads.begin(), type.overloads.end(), [](const Overload& one) { return one.joins; });
   if (joins && std::find(given.begin(), given.end(), kText) != given.end()) hint = conversionHint({}, kText);
   reporter_.error(location, concat(quote(spelling), " cannot take ", listOfTypes(type, given)), hint);
 }
@@ -210,9 +214,9 @@ TermId Typing::convert(const Use& use, Type type, std::string_view port) {
     readLiteral(*from.json, type, reporter_);  // It can point at the very item.
   } else if (expectValue(use)) {
     const bool meantExpression = from.kind == Kind::Literal && from.type == kText;
-    reporter_.error(use.item->location(),
-                    concat(quote(port), " needs ", withArticle(type), ", not ", withArticle(from.type)),
-                    meantExpression ? R"(an expression is written { "expr": "..." })" : conversionHint(from.type, type));
+    reporter_.error(
+        use.item->location(), concat(quote(port), " needs ", withArticle(type), ", not ", withArticle(from.type)),
+        meantExpression ? R"(an expression is written { "expr": "..." })" : conversionHint(from.type, type));
   }
   return invalid();
 }
@@ -224,7 +228,8 @@ TermId Typing::converted(TermId term, Type type) {
     if (from.kind != Kind::Constant) return add(Kind::ToFloat, kFloat, {&term, 1});
     return constant(static_cast<double>(graph_.constants[from.index].asInt()), from.isLiteral);
   }
-  if (from.kind != Kind::OpenList) return from.type == type ? term : add(Kind::Component, type, {&term, 1});  // Only empty lists.
+  if (from.kind != Kind::OpenList)
+    return from.type == type ? term : add(Kind::Component, type, {&term, 1});  // Only empty lists.
 
   std::vector<TermId> items;
   for (uint32_t i = 0; i < from.operands.size; ++i) {

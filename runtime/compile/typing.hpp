@@ -32,7 +32,8 @@ class Typing {
   static constexpr TermId invalid() { return 0; }
   const Term& operator[](TermId term) const { return graph_.terms[term]; }
 
-  TermId add(Term::Kind kind, Type type, std::span<const TermId> operands = {}, Subject subject = {}, uint32_t index = 0);
+  TermId add(Term::Kind kind, Type type, std::span<const TermId> operands = {}, Subject subject = {},
+             uint32_t index = 0);
   TermId constant(Value value, bool isLiteral = false);
   TermId literal(const Json& json);
   TermId list(std::span<const Use> items, const ExpressionItem& written);

@@ -55,8 +55,8 @@ struct Workshop {
   Program& program;
   Assembler& code;
   bool profile = false;
-  Place reading;                  // Counts the readings that use routines.
-  std::vector<Place> ownerPool;   // For the texts and lists that one reading makes.
+  Place reading;                 // Counts the readings that use routines.
+  std::vector<Place> ownerPool;  // For the texts and lists that one reading makes.
   Table<BehaviorId, Callee> callees;
   std::vector<BehaviorId> calleesToLower;
   std::unordered_map<const Kernel*, uint32_t> kernels;

@@ -12,7 +12,8 @@ namespace {
 // Two slots with the same number hold the same bits. Numbers only go up, so forgetting all is moving a threshold.
 class ValueNumbering {
  public:
-  ValueNumbering(Program& program, Assembler& assembler) : program_(program), code_(program.code), assembler_(assembler) {}
+  ValueNumbering(Program& program, Assembler& assembler)
+      : program_(program), code_(program.code), assembler_(assembler) {}
 
   void run() {
     size_t size = 0;
@@ -62,7 +63,8 @@ class ValueNumbering {
     }
     if (isOperation(instruction.op)) return improveOperation(instruction);
     if (instruction.op == Op::JumpIf) return improveJump(instruction);
-    if (instruction.op == Op::Label || info(instruction.op).has(OpInfo::kHidden) || instruction.outputs > Type::kWidest) {
+    if (instruction.op == Op::Label || info(instruction.op).has(OpInfo::kHidden) ||
+        instruction.outputs > Type::kWidest) {
       known_ = static_cast<Number>(holders_.size());
     } else {
       for (const Operand output : code_.outputs(instruction)) fresh(output);
@@ -101,7 +103,8 @@ class ValueNumbering {
     if (instruction.op != Op::DivideFloat) return;
     int exponent = 0;
     const auto real = fromSlot<double>(divisor);
-    if (std::frexp(real, &exponent) == 0.5 && std::isnormal(real) && std::isnormal(1 / real)) become(Op::MultiplyFloat, toSlot(1 / real));
+    if (std::frexp(real, &exponent) == 0.5 && std::isnormal(real) && std::isnormal(1 / real))
+      become(Op::MultiplyFloat, toSlot(1 / real));
   }
 
   void becomeCopyOf(Instruction& instruction, Operand source) {

@@ -51,8 +51,9 @@ class WireChecker {
     const NodeType& type = *node.type;
     const auto allowed = [&](const Json* json, bool has, const char* hint) {
       if (json == nullptr || has) return json != nullptr;
-      reporter_.error(json->key().location, concat(quote(type.name), " has no ", quote(json->key().text)),
-                      node.is(NodeKind::Pure) ? "a pure node does not run in a flow; other nodes read its value" : hint);
+      reporter_.error(
+          json->key().location, concat(quote(type.name), " has no ", quote(json->key().text)),
+          node.is(NodeKind::Pure) ? "a pure node does not run in a flow; other nodes read its value" : hint);
       return false;
     };
     if (allowed(document.out, !node.is(NodeKind::Pure), "")) connectOutputs(node);
@@ -60,7 +61,8 @@ class WireChecker {
     if (allowed(document.otherwise, type.hasElse, branches ? R"(write "out": { "false": ... })" : "")) {
       node.otherwise = addWires(*document.otherwise);
     }
-    if (allowed(document.then, !node.is(NodeKind::Pure) && !type.breaks, "nothing runs after it; use the loop's 'then'")) {
+    if (allowed(document.then, !node.is(NodeKind::Pure) && !type.breaks,
+                "nothing runs after it; use the loop's 'then'")) {
       node.then = addWires(*document.then);
     }
     node.wires.size = static_cast<uint32_t>(graph_.wires.size()) - node.wires.first;
@@ -72,7 +74,8 @@ class WireChecker {
     outputs_.clear();
     for (const Json& member : node.document->out->items()) {
       const bool wired = !oneOrMany(member).empty();
-      if (const std::optional<ExecPort> port = findOutput(node, member); port && wired) outputs_.push_back({*port, &member});
+      if (const std::optional<ExecPort> port = findOutput(node, member); port && wired)
+        outputs_.push_back({*port, &member});
     }
     const bool states = node.type->moreExecOutputs == PortSource::States;
     std::stable_sort(outputs_.begin(), outputs_.end(),
@@ -156,16 +159,18 @@ class WireChecker {
     Node& node = graph_.nodes[*id];
     if (node.type == nullptr) return std::nullopt;
     if (!node.is(NodeKind::Exec)) {
-      reporter_.error(target.location(),
-                      concat("no exec wire can lead to ", quote(text.substr(0, dot)), ": it is ",
-                             node.is(NodeKind::Pure) ? "a pure node" : "an event node"),
-                      node.is(NodeKind::Pure) ? R"(read its value with { "from": ... })" : "wire to the node that follows it");
+      reporter_.error(
+          target.location(),
+          concat("no exec wire can lead to ", quote(text.substr(0, dot)), ": it is ",
+                 node.is(NodeKind::Pure) ? "a pure node" : "an event node"),
+          node.is(NodeKind::Pure) ? R"(read its value with { "from": ... })" : "wire to the node that follows it");
       return std::nullopt;
     }
     Wire wire;
     wire.target = *id;
     wire.json = &target;
-    if (dot != std::string_view::npos && !findEntry(node, {text.substr(dot + 1), target.locate(dot + 1, text.size() - dot - 1)}, wire)) {
+    if (dot != std::string_view::npos &&
+        !findEntry(node, {text.substr(dot + 1), target.locate(dot + 1, text.size() - dot - 1)}, wire)) {
       return std::nullopt;
     }
     if (wire.side == nullptr && node.type->stateEntries) node.entries.push_back(wire.entry);
@@ -182,9 +187,10 @@ class WireChecker {
       if (side.name == name.text) wire.side = &side;
     }
     if (wire.side != nullptr) return true;
-    reporter_.unknown(name, concat(quote(node.type->name), " has no exec input ", quote(name.text)), [&](Suggestion& suggestion) {
-      for (const NodeType::SideEntry& side : node.type->sideEntries) suggestion.consider(side.name);
-    });
+    reporter_.unknown(name, concat(quote(node.type->name), " has no exec input ", quote(name.text)),
+                      [&](Suggestion& suggestion) {
+                        for (const NodeType::SideEntry& side : node.type->sideEntries) suggestion.consider(side.name);
+                      });
     return false;
   }
 
@@ -198,16 +204,18 @@ class WireChecker {
       const Input& input = node.type->inputs[i];
       if (!input.namesState || graph_.operands[node.inputs.first + i] != kAbsent) continue;
       const auto scope = within(node);
-      reporter_.error(node.document->id.location,
-                      concat("a wire leads to this node's plain input, so it needs the input ", quote(input.name)),
-                      concat("add it, or name the state in the wire: \"", printable(node.document->id.text), ".STATE\""));
+      reporter_.error(
+          node.document->id.location,
+          concat("a wire leads to this node's plain input, so it needs the input ", quote(input.name)),
+          concat("add it, or name the state in the wire: \"", printable(node.document->id.text), ".STATE\""));
     }
   }
 
   void checkCycles(NodeId id) {
     const Node& node = graph_.nodes[id];
     for (const Wire& wire : node.wires.of(graph_.wires)) {
-      if (!wire.workLeft || wire.side != nullptr || graph_.order.groupOf[wire.target] != graph_.order.groupOf[id]) continue;
+      if (!wire.workLeft || wire.side != nullptr || graph_.order.groupOf[wire.target] != graph_.order.groupOf[id])
+        continue;
       const auto scope = within(node);
       reporter_.error(wire.json->location(), "this wire leads back to its own node, which may still have work left",
                       wire.inLoop ? "a loop runs its next pass by itself; remove the wire that leads back"

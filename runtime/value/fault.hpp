@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <exception>
+#include <optional>
 #include <string>
 #include <utility>
 
 #include "runtime/value/error.hpp"
+#include "runtime/value/handles.hpp"
 
 namespace etho {
 
@@ -15,9 +17,16 @@ struct Fault : std::exception {
       : code(why), message(std::move(text)), hint(std::move(fix)) {}
   const char* what() const noexcept override { return message.c_str(); }
 
+  void locate(uint32_t where, Instance who) {
+    site = where;
+    instance = who;
+  }
+
   ErrorCode code;
   std::string message;
   std::string hint;
+  std::optional<uint32_t> site;
+  Instance instance;
 };
 
 // What a flow may still do before it must wait or end (rule 7.3).

@@ -28,7 +28,8 @@ class Comparison {
       return textOf(*a) == textOf(*b);
     }
     if (type != kFloat && !type.isVector()) return *a == *b;
-    return std::equal(a, a + type.width(), b, [](Slot x, Slot y) { return fromSlot<double>(x) == fromSlot<double>(y); });
+    return std::equal(a, a + type.width(), b,
+                      [](Slot x, Slot y) { return fromSlot<double>(x) == fromSlot<double>(y); });
   }
 
  private:

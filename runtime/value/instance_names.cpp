@@ -52,8 +52,8 @@ Instance InstanceNames::find(std::string_view name) const {
 
 std::string InstanceNames::textOf(Instance instance) const {
   if (!instance) return "none";
-  const auto later = std::partition_point(groups_.begin(), groups_.end(),
-                                          [&](const Group& group) { return group.first.serial() <= instance.serial(); });
+  const auto later = std::partition_point(
+      groups_.begin(), groups_.end(), [&](const Group& group) { return group.first.serial() <= instance.serial(); });
   if (later != groups_.begin()) {
     const Group& group = later[-1];
     const uint64_t number = instance.serial() - group.first.serial() + 1;

@@ -1,0 +1,114 @@
+#include "runtime/code/listing.hpp"
+
+#include <map>
+#include <unordered_map>
+
+#include "runtime/value/text_form.hpp"
+#include "schema/text.hpp"
+
+namespace etho {
+namespace {
+
+// Constants carry no type, so one is shown as a float if its bits would make an unlikely int.
+std::string constantText(Slot slot) {
+  constexpr int64_t kLargestShown = int64_t{1} << 52;
+  const auto whole = fromSlot<int64_t>(slot);
+  if (whole > -kLargestShown && whole < kLargestShown) return std::to_string(whole);
+  const std::string text = floatText(fromSlot<double>(slot));
+  return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
+}
+
+class Lister {
+ public:
+  explicit Lister(const Program& program) : program_(program), locals_(program.behaviors.size()) {
+    const std::array fixed = {"$now", "$occasion", "$dt", "$key", "$other", "$state", "$leaf"};
+    for (uint32_t index = 0; index < fixed.size(); ++index) shared_[Operand(Space::Global, index).key()] = fixed[index];
+    for (const auto& [index, value] : program.heapConstants) {
+      shared_[Operand(Space::Constant, index).key()] =
+          value.type() == kText ? quote(value.asText()) : concat(value.type().name(), "#", index);
+    }
+    for (const Variable& variable : program.variables) {
+      for (size_t i = 0; i < variable.places.size(); ++i) {
+        const std::string component = variable.type.isVector() ? concat(".", std::string(1, "xyz"[i])) : "";
+        namesOf(variable.owner)[variable.places[i].read().key()] = printable(variable.name) + component;
+      }
+    }
+    for (const Machine& machine : program.machines) {
+      Names& names = namesOf(machine.scope == Machine::Scope::Local ? std::optional(machine.owner) : std::nullopt);
+      names[machine.leaf.read().key()] = printable(machine.name) + ".state";
+      for (uint32_t i = 0; i < machine.since.size(); ++i)
+        names[machine.since[i].read().key()] = concat(printable(machine.name), ".since", i);
+    }
+    forEachListener(program, [&](const Listener& listener) { entries_.emplace(listener.entry, listener.site); });
+  }
+
+  std::string list() const {
+    std::string out;
+    for (uint32_t at = 0; at < program_.code.instructions.size(); ++at) {
+      for (auto [entry, end] = entries_.equal_range(at); entry != end; ++entry) {
+        const Site& site = program_.sites[entry->second];
+        out += concat(printable(program_.behaviors[site.behavior].name), ".", printable(site.node), ":\n");
+      }
+      const Instruction& instruction = program_.code.instructions[at];
+      const std::string address = std::to_string(at);
+      std::string line = concat(std::string(std::max<size_t>(5, address.size()) - address.size(), ' '), address, "  ",
+                                describe(instruction));
+      line.append(std::max<size_t>(60, countCodePoints(line) + 1) - countCodePoints(line), ' ');
+      out += concat(line, "; ", printable(program_.sites[instruction.site].node), "\n");
+    }
+    return out;
+  }
+
+ private:
+  using Names = std::unordered_map<uint32_t, std::string>;
+
+  Names& namesOf(std::optional<BehaviorId> owner) { return owner ? locals_[static_cast<size_t>(*owner)] : shared_; }
+
+  std::string nameOf(Operand operand, const Instruction& instruction) const {
+    const Names& names =
+        operand.in(Space::Local) ? locals_[static_cast<size_t>(program_.sites[instruction.site].behavior)] : shared_;
+    if (const auto found = names.find(operand.key()); found != names.end()) return found->second;
+    if (operand == kSelf) return "$self";
+    if (operand.in(Space::Constant)) return constantText(program_.constants[operand.index()]);
+    constexpr std::array<std::string_view, 5> kPrefixes = {"$g", "", "$r", "$t", "$l"};
+    return concat(kPrefixes[static_cast<size_t>(operand.space())], operand.index());
+  }
+
+  std::string namesOf(std::span<const Operand> operands, const Instruction& instruction) const {
+    std::string out;
+    for (const Operand operand : operands) out += (out.empty() ? " " : ", ") + nameOf(operand, instruction);
+    return out;
+  }
+
+  std::string subjectOf(const Instruction& instruction) const {
+    switch (instruction.op) {
+      case Op::JumpIf: return concat(instruction.mode != 0 ? " " : " not ", info(instruction.test).name);
+      case Op::Function: return " " + quote(program_.kernels[instruction.extra].name);
+      case Op::FindState:
+      case Op::SetState: return " " + quote(program_.machines[static_cast<MachineId>(instruction.extra)].name);
+      case Op::Send:
+      case Op::Broadcast: return " " + quote(program_.events[static_cast<EventId>(instruction.extra)].name);
+      case Op::Spawn: return " " + quote(program_.behaviors[program_.spawns[instruction.extra].behavior].name);
+      default: return "";
+    }
+  }
+
+  std::string describe(const Instruction& instruction) const {
+    const OpInfo& op = info(instruction.op);
+    std::string out =
+        instruction.outputs > 0 ? namesOf(program_.code.outputs(instruction), instruction).substr(1) + " = " : "";
+    out += concat(op.name, subjectOf(instruction), namesOf(program_.code.inputs(instruction), instruction));
+    return op.has(OpInfo::kTarget) ? concat(out, " -> ", instruction.extra) : out;
+  }
+
+  const Program& program_;
+  Names shared_;
+  std::vector<Names> locals_;
+  std::multimap<uint32_t, uint32_t> entries_;
+};
+
+}  // namespace
+
+std::string listing(const Program& program) { return Lister(program).list(); }
+
+}  // namespace etho

@@ -1,0 +1,108 @@
+#include "runtime/store/crowd.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <new>
+
+namespace etho {
+
+Crowd::Crowd(const Program& program, BehaviorId behavior, Heap& heap)
+    : heap_(heap), initial_(program.behaviors[behavior].columns.size()) {
+  for (const auto& [name, id] : program.behaviors[behavior].variables) {
+    const Variable& variable = program.variables[id];
+    const uint32_t column = variable.places[0].read().index();
+    heap.store(variable.initial, variable.type, &initial_[column]);
+    if (variable.type.isReference()) owners_.push_back(column);
+  }
+}
+
+Row Crowd::add(Instance instance) {
+  if (size_ == std::numeric_limits<uint32_t>::max() - 1) heap_.budget().runOut();
+  heap_.budget().charge(bytesPerInstance());
+  if (size_ / kLanes == chunks_.size()) {
+    void* memory = ::operator new (sizeof(Chunk) + initial_.size() * sizeof(Column), std::align_val_t{alignof(Chunk)});
+    std::unique_ptr<Chunk, FreeChunk> chunk(new (memory) Chunk);
+    std::uninitialized_value_construct_n(chunk->columns(), initial_.size());
+    chunks_.push_back(std::move(chunk));
+  }
+  const Row row = rowAt(size_++);
+  initial_[kSelf.index()] = toSlot(instance);
+  for (size_t column = 0; column < initial_.size(); ++column)
+    row.chunk->columns()[column].lanes[row.lane] = initial_[column];
+  for (const uint32_t column : owners_) Heap::retain(initial_[column]);
+  row.chunk->present |= laneBit(row.lane);
+  row.chunk->existing |= laneBit(row.lane);
+
+  if (size_ == 1) firstSerial_ = instance.serial();
+  if (unbroken_ == size_ - 1 && instance.serial() == firstSerial_ + unbroken_) {
+    ++unbroken_;
+  } else if (size_t{size_ - unbroken_} * 3 > index_.size() * 2) {
+    rebuildIndex();
+  } else {
+    enter(size_ - 1);
+  }
+  return row;
+}
+
+void Crowd::remove(Row row) {
+  for (const uint32_t column : owners_) heap_.release(std::exchange(row.chunk->columns()[column].lanes[row.lane], 0));
+  row.chunk->present &= ~laneBit(row.lane);
+  heap_.budget().refund(bytesPerInstance());
+  ++gaps_;
+}
+
+Row Crowd::search(Instance instance) const {
+  if (index_.empty()) return {};
+  for (size_t bucket = bucketOf(instance); index_[bucket] != 0; bucket = (bucket + 1) & (index_.size() - 1)) {
+    const Row row = rowAt(index_[bucket] - 1);
+    if (row.instance() == instance) return row;
+  }
+  return {};
+}
+
+void Crowd::enter(uint32_t position) {
+  size_t bucket = bucketOf(rowAt(position).instance());
+  while (index_[bucket] != 0) bucket = (bucket + 1) & (index_.size() - 1);
+  index_[bucket] = position + 1;
+}
+
+void Crowd::rebuildIndex() {
+  index_.assign(std::bit_ceil(size_t{size_ - unbroken_} * 2 + 2), 0);
+  indexShift_ = 64 - std::countr_zero(index_.size());
+  for (uint32_t position = unbroken_; position < size_; ++position) enter(position);
+}
+
+// Closing gaps only once a quarter of the rows are gaps keeps its cost constant for each instance that ends.
+void Crowd::settle() {
+  if (uint64_t{gaps_} * 4 > size_) closeGaps();
+  settled_ = size_;
+  disturbed_ = false;
+}
+
+void Crowd::closeGaps() {
+  const size_t used = (size_ + kLanes - 1) / kLanes;
+  uint32_t size = 0;
+  for (size_t index = 0; index < used; ++index) {
+    // Between two calls from the host, whoever is present is also listening.
+    const Mask present = std::exchange(*chunks_[index], Chunk()).present;
+    forEachLane(present, [&](int lane) {
+      const Row to = rowAt(size++);
+      const Column* from = chunks_[index]->columns();
+      for (size_t column = 0; column < initial_.size(); ++column)
+        to.chunk->columns()[column].lanes[to.lane] = from[column].lanes[lane];
+      to.chunk->present = to.chunk->existing = to.chunk->listening = to.chunk->present | laneBit(to.lane);
+    });
+  }
+  size_ = size;
+  gaps_ = 0;
+  chunks_.resize(
+      std::min<size_t>(chunks_.size(), size_ / kLanes * 2 + 2));  // Some spare ones keep churn from allocating.
+
+  firstSerial_ = size_ > 0 ? rowAt(0).instance().serial() : 0;
+  for (unbroken_ = 0; unbroken_ < size_ && rowAt(unbroken_).instance().serial() == firstSerial_ + unbroken_;)
+    ++unbroken_;
+  rebuildIndex();
+}
+
+}  // namespace etho

@@ -1,0 +1,110 @@
+// The waits and timers of a world, in a hierarchical timing wheel: adding and cancelling take constant time, and a
+// tick looks only at those that are due or nearly so.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "runtime/store/visit.hpp"
+#include "runtime/value/clock.hpp"
+#include "runtime/value/slot.hpp"
+
+namespace etho {
+
+using WaitId = uint32_t;  // 0 for none.
+
+struct Wait {
+  struct Links {
+    WaitId previous = 0;
+    WaitId next = 0;
+  };
+
+  Time due = 0;
+  uint64_t order = 0;  // In which it was begun; 0 once it is gone.
+  Instance owner;
+  Slot frames = 0;  // What the flow has kept, as a list on the heap.
+  Visit visit{};
+  uint32_t resume = 0;  // An address or, for a timer, which of its behavior's it is.
+  bool isTimer = false;
+  uint16_t bucket = 0;
+  Links ofBucket;
+  Links ofInstance;
+  Links ofVisit;
+};
+
+class Schedule {
+ public:
+  struct Due {
+    bool operator<(const Due& other) const { return std::tie(time, order) < std::tie(other.time, other.order); }
+
+    Time time;
+    uint64_t order;
+    WaitId wait;
+  };
+
+  Schedule() : waits_(1) {}
+
+  bool empty() const { return count_ == 0; }
+  Wait& operator[](WaitId id) { return waits_[id]; }
+
+  // It is not due before the next advance(), whatever its time.
+  WaitId add(const Wait& wait);
+  void remove(WaitId id);
+
+  // Gives a timer that has fallen due its next time, which may be due in this tick too.
+  void repeat(WaitId id, Time period);
+
+  // Lists whose first item is kept elsewhere.
+  void link(WaitId id, Wait::Links Wait::*list, Slot& first);
+  void unlink(WaitId id, Wait::Links Wait::*list, Slot& first);
+
+  void advance(Time now);
+  void skipTo(Time now) { now_ = now; }  // Only while it is empty.
+
+  // The next wait that is due, by time and then in the order begun; 0 if there is none. It must be removed or
+  // repeated before the next is asked for.
+  WaitId nextDue();
+
+  // Those that follow from the last nextDue() on, as far as they are known. Some may have been cancelled.
+  std::span<const Due> dueAhead() const {
+    return repeated_.empty() ? std::span(due_).subspan(taken_) : std::span<const Due>();
+  }
+  bool isCurrent(const Due& due) const {
+    return waits_[due.wait].order == due.order && waits_[due.wait].due == due.time;
+  }
+
+ private:
+  static constexpr unsigned kGrainBits = 22;  // About 6 ms.
+  static constexpr unsigned kDigitBits = 6;
+  static constexpr unsigned kDigits = 1U << kDigitBits;
+  static constexpr unsigned kLevels = 7;
+  static constexpr uint16_t kNoBucket = kLevels * kDigits;
+
+  struct Bucket {
+    WaitId first = 0;
+    WaitId last = 0;
+  };
+
+  unsigned levelOf(Time time) const;
+  static unsigned digitOf(Time time, unsigned level) {
+    return time >> (kGrainBits + level * kDigitBits) & (kDigits - 1);
+  }
+  void insert(WaitId id);
+  void emptyBucket(unsigned level, unsigned digit);
+
+  std::vector<Wait> waits_;
+  WaitId free_ = 0;
+  uint64_t count_ = 0;
+  uint64_t begun_ = 0;
+  Time now_ = 0;
+  std::array<Bucket, kNoBucket> buckets_{};
+  std::array<uint64_t, kLevels> occupied_{};
+  std::vector<Due> due_;  // Sorted.
+  size_t taken_ = 0;
+  std::vector<Due> repeated_;  // A heap, of timers that are due again.
+};
+
+}  // namespace etho

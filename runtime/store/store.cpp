@@ -1,0 +1,132 @@
+// Instances, messages and moves. Waits are in waiting.cpp.
+#include "runtime/store/store.hpp"
+
+#include <algorithm>
+
+namespace etho {
+
+// One machine's cells, for setState.
+class Store::OneLane {
+ public:
+  OneLane(Store& store, const Machine& machine, Row row)
+      : store_(store),
+        row_(machine.scope == Machine::Scope::Local ? row : Row()),
+        cells_(row_ ? row.slots() : &store.slots_[store.program.slotOf({machine.leaf.read().space(), 0})]),
+        stride_(row_ ? kLanes : 1) {}
+
+  template <class Visitor>
+  void split(StateCell cell, const Visitor& visit) const {
+    visit(*this, cells_[cell.read().index() * stride_]);
+  }
+  void write(StateCell cell, Slot value, MoveKey /*key*/) const { cells_[cell.read().index() * stride_] = value; }
+  Time now() const { return store_.now(); }
+  Slot nextMoveNumber() const { return ++store_.moveNumber_; }
+  void queue(const Move& move) const { store_.queueMove(move, row_); }
+
+  void endVisits(const Machine& machine, uint32_t kept, Visit next) const {
+    store_.flow.visit = store_.flow.visit.afterOwnMove(kept, next);
+    store_.cancelVisits(machine, row_, kept);
+  }
+
+ private:
+  Store& store_;
+  Row row_;
+  Slot* cells_;
+  size_t stride_;
+};
+
+Store::Store(const Program& compiled, const Limits& chosen)
+    : program(compiled),
+      limits(chosen),
+      budget(chosen.memory),
+      heap(budget),
+      names(compiled.scene.names),
+      slots_(compiled.slotCount()) {}
+
+void Store::initialize() {
+  Slot* constants = slots_.data() + program.slotOf({Space::Constant, 0});
+  std::copy(program.constants.begin(), program.constants.end(), constants);
+  for (const auto& [index, value] : program.heapConstants) heap.store(value, value.type(), constants + index);
+  for (const auto& [name, id] : program.globalVariables) {
+    const Variable& variable = program.variables[id];
+    heap.store(variable.initial, variable.type, &at(variable.places[0]));
+  }
+  crowds.reserve(program.behaviors.size());
+  while (crowds.size() < program.behaviors.size())
+    crowds.emplace_back(program, static_cast<BehaviorId>(crowds.size()), heap);
+}
+
+void Store::assign(const Variable& variable, Row row, const Value& value) {
+  std::array<Slot, Type::kWidest> slots{};
+  heap.store(value, variable.type, slots.data());
+  if (variable.type.isReference()) heap.release(at(variable.places[0], row));
+  for (size_t i = 0; i < variable.places.size(); ++i) at(variable.places[i], row) = slots[i];
+}
+
+Crowd& Store::disturb(BehaviorId behavior) {
+  Crowd& crowd = crowds[behavior];
+  if (crowd.disturb()) disturbed_.push_back(&crowd);
+  return crowd;
+}
+
+void Store::settle() {
+  for (Crowd* crowd : disturbed_) crowd->settle();
+  disturbed_.clear();
+}
+
+Row Store::create(BehaviorId behavior) {
+  const Row row = disturb(behavior).add({behavior, ++serial_});
+  if (++instances_ > mostInstances_) {
+    mostInstances_ = instances_;
+    workLeft_ += kWorkPerInstance;
+  }
+  return row;
+}
+
+Row Store::spawn(BehaviorId behavior) {
+  const Row row = create(behavior);
+  post(Message::Kind::Start, {}, row.instance());
+  return row;
+}
+
+void Store::destroy(Instance instance) {
+  const Row row = find(instance);
+  if (!row || !row.is(&Chunk::existing)) return;
+  row.chunk->existing &= ~laneBit(row.lane);
+  row.chunk->listening &= ~laneBit(row.lane);
+  while (row.firstWait() != 0) releaseFrames(removeWait(static_cast<WaitId>(row.firstWait()), row));
+  post(Message::Kind::End, {}, instance);
+}
+
+void Store::remove(Row row) {
+  disturb(row.instance().behavior()).remove(row);
+  --instances_;
+}
+
+Slot* Store::post(Message::Kind kind, EventId event, Instance to) {
+  const size_t width =
+      kind == Message::Kind::Send || kind == Message::Kind::Broadcast ? program.events[event].width : 0;
+  spendWork(1);
+  budget.charge(sizeof(Message) + width * sizeof(Slot));
+  mail.messages.push_back({kind, event, to});
+  for (size_t i = 0; i < width; ++i) mail.arguments.push_back(0);
+  return mail.arguments.data() + mail.arguments.size() - width;
+}
+
+void Store::setState(const Machine& machine, Row row, StateId target, MoveMode mode) {
+  if (machine.scope == Machine::Scope::Local && row.is(&Chunk::sealed)) return;
+  etho::setState(OneLane(*this, machine, row), machine, target, mode);
+}
+
+void Store::queueMove(const Move& move, Row row) {
+  spendWork(1);
+  budget.charge(sizeof(QueuedMove));
+  (holdsGlobalMoves && !row ? heldMoves : moves).push_back({move, row});
+}
+
+void Store::runOutOfWork() {
+  throw Fault(ErrorCode::EndlessLoop, "one call from the host caused too many flows, moves and messages",
+              "look for events or moves that multiply, or raise the limit 'work'");
+}
+
+}  // namespace etho

@@ -1,0 +1,138 @@
+// How a flow becomes data while it waits, and a flow again.
+//
+// A wait keeps each frame that its flow is in, innermost first. Each is its plain registers, then its owners, then
+// its FrameTag, so that the list can be read from its end.
+#include <cmath>
+
+#include "runtime/store/store.hpp"
+
+namespace etho {
+namespace {
+
+size_t sizeOf(const Frame& frame) { return frame.plain.size() + frame.owners.size(); }
+
+// Shows `visit` each kept frame, outermost first.
+template <class Visitor>
+void forEachFrame(const Program& program, Slot frames, Visitor visit) {
+  for (size_t end = etho::sizeOf(frames); end > 0;) {
+    const Slot* slots = objectAt(frames)->slots();
+    const FrameTag tag = FrameTag::unpack(slots[end - 1]);
+    end -= 1 + sizeOf(program.frames[tag.frame]);
+    visit(tag, slots + end);
+  }
+}
+
+}  // namespace
+
+void Store::takeFrame(const Frame& frame, Slot* to) {
+  const Slot* registers = slots_.data() + program.slotOf({Space::Register, 0});
+  for (const Operand plain : frame.plain) *to++ = registers[plain.index()];
+  for (const Operand owner : frame.owners) *to++ = std::exchange(slots_[program.slotOf(owner)], 0);
+}
+
+void Store::restoreFrame(const Frame& frame, const Slot* from) {
+  Slot* registers = slots_.data() + program.slotOf({Space::Register, 0});
+  for (const Operand plain : frame.plain) registers[plain.index()] = *from++;
+  for (const Operand owner : frame.owners) registers[owner.index()] = *from++;
+}
+
+void Store::spill(uint32_t frame) {
+  const size_t size = sizeOf(program.frames[frame]);
+  budget.charge(size * sizeof(Slot));
+  spilledSize_ += size;
+  if (spilledSize_ > spilled_.size()) spilled_.resize(2 * spilledSize_);
+  takeFrame(program.frames[frame], spilled_.data() + spilledSize_ - size);
+}
+
+void Store::unspill(uint32_t frame) {
+  const size_t size = sizeOf(program.frames[frame]);
+  budget.refund(size * sizeof(Slot));
+  spilledSize_ -= size;
+  restoreFrame(program.frames[frame], spilled_.data() + spilledSize_);
+}
+
+void Store::releaseFrames(Slot frames) {
+  forEachFrame(program, frames, [&](FrameTag tag, const Slot* slots) {
+    const Frame& frame = program.frames[tag.frame];
+    for (const Slot owned : std::span(slots + frame.plain.size(), frame.owners.size())) heap.release(owned);
+  });
+  heap.release(frames);
+}
+
+Slot& Store::firstWaitOf(Visit visit, Row row) {
+  return at(program.machines[visit.machine].waits[visit.depth - 1], row);
+}
+
+WaitId Store::addWait(const Wait& wait, Row row) {
+  budget.charge(sizeof(Wait));
+  const WaitId id = schedule.add(wait);
+  schedule.link(id, &Wait::ofInstance, row.firstWait());
+  if (wait.visit.goesOn()) schedule.link(id, &Wait::ofVisit, firstWaitOf(wait.visit, row));
+  return id;
+}
+
+Slot Store::removeWait(WaitId id, Row row) {
+  const Wait& wait = schedule[id];
+  schedule.unlink(id, &Wait::ofInstance, row.firstWait());
+  if (wait.visit.goesOn()) schedule.unlink(id, &Wait::ofVisit, firstWaitOf(wait.visit, row));
+  schedule.remove(id);
+  budget.refund(sizeof(Wait));
+  return wait.frames;
+}
+
+void Store::cancelVisits(const Machine& machine, Row row, uint32_t kept) {
+  for (uint32_t level = kept; level < machine.waits.size(); ++level) {
+    while (const auto id = static_cast<WaitId>(at(machine.waits[level], row))) {
+      releaseFrames(removeWait(id, row ? row : find(schedule[id].owner)));
+    }
+  }
+}
+
+void Store::beginTimers(Row row) {
+  Wait wait;
+  wait.owner = row.instance();
+  wait.isTimer = true;
+  for (const Timer& timer : program.behaviors[wait.owner.behavior()].timers) {
+    wait.due = after(now(), timer.period);
+    addWait(wait, row);
+    ++wait.resume;
+  }
+}
+
+void Store::beginWait(double seconds, uint32_t frame, uint32_t resume) {
+  if (std::isnan(seconds)) throw Fault(ErrorCode::OutOfRange, "the duration is nan");
+  for (FrameTag tag{frame, false};;) {
+    const Frame& registers = program.frames[tag.frame];
+    const std::optional<FrameTag> caller =
+        registers.callRecord ? std::optional(FrameTag::unpack(read(*registers.callRecord))) : std::nullopt;
+    if (const size_t size = sizeOf(registers); size > 0) {
+      Object& kept = heap.edit(draft, kInt.list(), etho::sizeOf(draft) + size + 1);
+      takeFrame(registers, kept.slots() + kept.size);
+      kept.size += size + 1;
+      kept.slots()[kept.size - 1] = tag.pack();
+    }
+    if (!caller) break;
+    tag = *caller;
+    if (tag.spilled) unspill(tag.frame);
+  }
+
+  Wait wait;
+  wait.frames = std::exchange(draft, 0);
+  if (!flow.row.is(&Chunk::existing) || flow.visit == Visit::over()) return releaseFrames(wait.frames);
+  wait.due = after(flow.waitsFrom != RunningFlow::kFromNow ? flow.waitsFrom : now(), toDuration(seconds));
+  wait.owner = flow.row.instance();
+  wait.visit = flow.visit;
+  wait.resume = resume;
+  addWait(wait, flow.row);
+}
+
+void Store::endWait(WaitId id, Row row) {
+  const Slot frames = removeWait(id, row);
+  forEachFrame(program, frames, [&](FrameTag tag, const Slot* slots) {
+    restoreFrame(program.frames[tag.frame], slots);
+    if (tag.spilled) spill(tag.frame);
+  });
+  heap.release(frames);
+}
+
+}  // namespace etho

@@ -1,0 +1,162 @@
+#include "runtime/vm/actions.hpp"
+
+#include <cstring>
+
+#include "runtime/value/text_form.hpp"
+#include "schema/text.hpp"
+
+namespace etho::action {
+namespace {
+
+uint64_t checkedIndex(Slot list, Slot index) {
+  if (index < sizeOf(list)) return index;
+  const uint64_t size = sizeOf(list);
+  throw Fault(
+      ErrorCode::OutOfRange,
+      concat("the index ", fromSlot<int64_t>(index), " is outside a list of ", size, size == 1 ? " item" : " items"),
+      size > 0 ? concat("the indexes run from 0 to ", size - 1) : "");
+}
+
+// Copies the value that begins at an input to slots that own nothing yet.
+void keep(const ActionCall& call, size_t input, Type type, Slot* to) {
+  for (int i = 0; i < type.width(); ++i) to[i] = call.input(input + i);
+  if (type.isReference()) Heap::retain(*to);
+}
+
+// Appends the parts from `firstPart` on. All those before it must be texts.
+void writeParts(ActionCall& call, size_t firstPart, Slot& text) {
+  TextWriter writer(text, *call.heap, call.store.names, call.fuel);
+  size_t input = firstPart;
+  for (const Type type : std::span(call.store.program.formats[call.instruction.extra]).subspan(firstPart)) {
+    writer.write(type, call.value(input, type).data());
+    input += type.width();
+  }
+}
+
+// Whether the text being made begins with its owner's present one, and needs that for nothing else.
+bool extendsOwner(const ActionCall& call) {
+  const Slot text = call.output(0);
+  if (text == 0 || call.instruction.inputs == 0 || call.input(0) != text || objectAt(text)->references != 1)
+    return false;
+  for (uint32_t i = 1; i < call.instruction.inputs; ++i) {
+    if (call.input(i) == text) return false;
+  }
+  return call.store.program.formats[call.instruction.extra][0] == kText;
+}
+
+void finishDraft(ActionCall& call) {
+  call.heap->release(std::exchange(call.output(0), std::exchange(call.store.draft, 0)));
+}
+
+void post(ActionCall& call, Message::Kind kind, Instance to, size_t firstInput) {
+  const auto event = static_cast<EventId>(call.instruction.extra);
+  Slot* arguments = call.store.post(kind, event, to);
+  for (size_t i = firstInput; i < call.instruction.inputs; ++i) arguments[i - firstInput] = call.input(i);
+  for (const uint32_t slot : call.store.program.events[event].references) Heap::retain(arguments[slot]);
+}
+
+}  // namespace
+
+void failTooDeep(int64_t limit) {
+  throw Fault(ErrorCode::TooDeep, concat("calls are nested more than ", limit, " deep"),
+              "make the recursion end, or raise the limit 'depth'");
+}
+
+void Equal::run(ActionCall& call) {
+  call.output(0) = toSlot(equalValues(call.instruction.type, &call.input(0), &call.input(1), call.fuel));
+}
+
+void Contains::run(ActionCall& call) {
+  const Type item = call.instruction.type.item();
+  call.output(0) = toSlot(listContains(item, call.input(0), call.value(1, item).data(), call.fuel));
+}
+
+void ListGet::run(ActionCall& call) {
+  const uint32_t width = call.instruction.outputs;
+  const uint64_t index = checkedIndex(call.input(0), call.input(1));
+  const Slot* item = objectAt(call.input(0))->slots() + index * width;
+  for (uint32_t i = 0; i < width; ++i) call.output(i) = item[i];
+}
+
+void ListSet::run(ActionCall& call) {
+  const Type item = call.instruction.type.item();
+  const uint64_t index = checkedIndex(call.output(0), call.input(0));
+  Slot* slots = call.heap->edit(call.output(0), call.instruction.type, 0).slots() + index * item.width();
+  const Slot old = *slots;
+  keep(call, 1, item, slots);
+  if (item.isReference()) call.heap->release(old);
+}
+
+void ListAdd::run(ActionCall& call) {
+  const Type item = call.instruction.type.item();
+  Object& list = call.heap->edit(call.output(0), call.instruction.type, sizeOf(call.output(0)) + 1);
+  keep(call, 0, item, list.slots() + list.size++ * item.width());
+}
+
+void ListRemove::run(ActionCall& call) {
+  const uint64_t index = checkedIndex(call.output(0), call.input(0));
+  Object& list = call.heap->edit(call.output(0), call.instruction.type, 0);
+  if (list.holdsReferences) call.heap->release(list.slots()[index]);
+  char* item = list.bytes() + index * list.itemBytes;
+  std::memmove(item, item + list.itemBytes, (--list.size - index) * list.itemBytes);
+}
+
+void MakeList::run(ActionCall& call) {
+  const Type item = call.instruction.type.item();
+  Object& list = call.heap->edit(call.store.draft, call.instruction.type, call.instruction.inputs / item.width());
+  for (size_t input = 0; input < call.instruction.inputs; input += item.width(), ++list.size)
+    keep(call, input, item, list.slots() + input);
+  finishDraft(call);
+}
+
+void Join::run(ActionCall& call) {
+  if (extendsOwner(call)) return writeParts(call, 1, call.output(0));
+  writeParts(call, 0, call.store.draft);
+  finishDraft(call);
+}
+
+void Log::run(ActionCall& call) {
+  Store& store = call.store;
+  writeParts(call, 0, store.draft);
+  if (store.log) store.log(textOf(store.draft));
+  call.heap->release(std::exchange(store.draft, 0));
+}
+
+void FindState::run(ActionCall& call) {
+  const std::string_view name = textOf(call.input(0));
+  const std::optional<StateId> state = call.machine().tree->find(name);
+  if (!state)
+    throw Fault(ErrorCode::UnknownState,
+                concat("the machine ", quote(call.machine().name), " has no state ", quote(name)));
+  call.output(0) = *state;
+}
+
+void Send::run(ActionCall& call) {
+  const auto to = fromSlot<Instance>(call.input(0));
+  if (call.store.exists(to)) post(call, Message::Kind::Send, to, 1);
+}
+
+void Broadcast::run(ActionCall& call) { post(call, Message::Kind::Broadcast, {}, 0); }
+
+void Spawn::run(ActionCall& call) {
+  const Program& program = call.store.program;
+  const SpawnPlan& plan = program.spawns[call.instruction.extra];
+  const Row row = call.store.spawn(plan.behavior);
+  size_t input = 0;
+  for (const VariableId id : plan.variables) {
+    const Variable& variable = program.variables[id];
+    if (variable.type.isReference()) {
+      call.heap->assign(row[variable.places[0]], call.input(input++));
+    } else {
+      for (const Place place : variable.places) row[place] = call.input(input++);
+    }
+  }
+  if (call.instruction.outputs > 0) call.output(0) = toSlot(row.instance());
+}
+
+void Wait::run(ActionCall& call) {
+  const auto next = static_cast<uint32_t>(&call.instruction - call.store.program.code.instructions.data()) + 1;
+  call.store.beginWait(fromSlot<double>(call.input(0)), call.instruction.extra, next);
+}
+
+}  // namespace etho::action

@@ -1,0 +1,94 @@
+// What each action does, for one instance. The wide interpreter runs the same bodies, lane by lane.
+// A body reads all of its inputs before it writes an output, since the two may be the same slot.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "runtime/store/store.hpp"
+
+namespace etho {
+
+struct ActionCall : KernelCall {
+  Slot& input(size_t index) const { return arguments[index]; }
+  Slot& output(size_t index) const { return arguments[instruction.inputs + index]; }
+
+  // The slots of the value that begins at an input.
+  std::array<Slot, Type::kWidest> value(size_t first, Type type) const {
+    std::array<Slot, Type::kWidest> slots{};
+    for (int i = 0; i < type.width(); ++i) slots[i] = input(first + i);
+    return slots;
+  }
+
+  const Machine& machine() const { return store.program.machines[static_cast<MachineId>(instruction.extra)]; }
+
+  Store& store;
+  const Instruction& instruction;
+};
+
+namespace action {
+
+#define ETHO_ROW(name, ...)            \
+  struct name {                        \
+    static void run(ActionCall& call); \
+  };
+ETHO_ACTIONS(ETHO_ROW)
+ETHO_ROW(Wait)
+#undef ETHO_ROW
+
+// The bodies that are short enough to be built into the interpreter's own code.
+
+inline void Assign::run(ActionCall& call) { call.heap->assign(call.arguments[1], call.input(0)); }
+
+inline void Drop::run(ActionCall& call) {
+  for (uint32_t i = 0; i < call.instruction.outputs; ++i) call.heap->release(std::exchange(call.arguments[i], 0));
+}
+
+inline void Function::run(ActionCall& call) {
+  const Kernel& kernel = call.store.program.kernels[call.instruction.extra];
+  kernel.one(kernel.function.get(), call);
+}
+
+inline void Pick::run(ActionCall& call) {
+  call.arguments[1] = call.store.read({Space::Constant, call.instruction.extra + static_cast<uint32_t>(call.input(0))});
+}
+
+inline void Length::run(ActionCall& call) { call.arguments[1] = sizeOf(call.input(0)); }
+
+inline void Exists::run(ActionCall& call) {
+  call.arguments[1] = toSlot(call.store.exists(fromSlot<Instance>(call.input(0))));
+}
+
+inline void SetState::run(ActionCall& call) {
+  call.store.setState(call.machine(), call.store.flow.row, static_cast<StateId>(call.input(0)),
+                      static_cast<MoveMode>(call.instruction.mode));
+}
+
+inline void Destroy::run(ActionCall& call) { call.store.destroy(fromSlot<Instance>(call.input(0))); }
+inline void Spill::run(ActionCall& call) { call.store.spill(call.instruction.extra); }
+inline void Unspill::run(ActionCall& call) { call.store.unspill(call.instruction.extra); }
+
+[[noreturn]] void failTooDeep(int64_t limit);
+
+inline void Enter::run(ActionCall& call) {
+  const Slot depth = (call.input(0) >> 32U) + 1;
+  if (static_cast<int64_t>(depth) > call.store.limits.depth) failTooDeep(call.store.limits.depth);
+  call.arguments[1] = depth << 32U | call.instruction.extra;
+}
+
+}  // namespace action
+
+// Calls `use` with the body of an action, or of Wait, as a type.
+template <class Use>
+decltype(auto) withAction(Op op, Use&& use) {
+  switch (op) {
+#define ETHO_ROW(name, ...) \
+  case Op::name: return use(action::name());
+    ETHO_ACTIONS(ETHO_ROW)
+#undef ETHO_ROW
+    default: return use(action::Wait());
+  }
+}
+
+}  // namespace etho

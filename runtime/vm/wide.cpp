@@ -1,0 +1,234 @@
+// A wide run and its flows. Its moves are in wide_moves.cpp.
+#include "runtime/vm/wide.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace etho {
+namespace {
+
+using Kind = WideStep::Kind;
+using Effect = DeferredEffects::Effect;
+
+constexpr uint32_t kNoStep = ~0U;
+
+// With so few lanes, a function is called for each rather than for all 64.
+constexpr int kFewLanes = 4;
+
+}  // namespace
+
+WideInterpreter::WideInterpreter(const WideCode& code, const Behavior& behavior, Store& store, InstructionSet set,
+                                 uint64_t number, Profiler* profiler)
+    : code_(code),
+      store_(store),
+      tools_(set),
+      profiler_(profiler),
+      waits_(behavior.waits),
+      scratch_(code.columns),
+      savedIn_(behavior.columns.size()),
+      moveNumber_(number << 48U) {
+  bases_[0] = reinterpret_cast<std::byte*>(scratch_.data());
+  for (const auto& [index, slot] : code.constants) setUniform(index, store.slots()[slot]);
+}
+
+void WideInterpreter::setUniform(uint32_t index, Slot value) {
+  if (scratch_[index].lanes[0] != value) tools_.fill(scratch_[index].lanes, value, kAllLanes);
+}
+
+void WideInterpreter::save(uint32_t local) {
+  savedIn_[local] = run_;
+  if (undo_.size() == saved_.size()) undo_.emplace_back();
+  tools_.copy(undo_[saved_.size()].lanes, chunk_->columns()[local].lanes);
+  saved_.push_back(local);
+}
+
+void WideInterpreter::rollBack(Mask lanes) {
+  for (size_t i = 0; i < saved_.size(); ++i) tools_.blend(chunk_->columns()[saved_[i]].lanes, undo_[i].lanes, lanes);
+  for (const uint32_t owner : code_.owners) scratch_[owner] = {};
+}
+
+void WideInterpreter::block(Mask lanes, const WideStep* step) {
+  if (lanes == 0) return;
+  if (step != nullptr && outcome_.blockedAt == nullptr) outcome_.blockedAt = step->instruction;
+  outcome_.blocked |= lanes;
+}
+
+WideInterpreter::Outcome WideInterpreter::run(const Job& job, Chunk& chunk, Mask lanes) {
+  chunk_ = &chunk;
+  bases_[1] = reinterpret_cast<std::byte*>(chunk.columns());
+  ++run_;
+  saved_.clear();
+  effects_.clear();
+  moves_.clear();
+  outcome_ = {};
+  for (const auto& [index, slot] : code_.globals) setUniform(index, store_.slots()[slot]);
+
+  for (const Listener& listener : job.listeners) {
+    if (waits_) tools_.fill(scratch_[WideCode::kVisitColumn].lanes, toSlot(job.visit), kAllLanes);
+    waitsFrom_ = job.waitsFrom;
+    runFlow(listener.entry, lanes);
+    waitsFrom_ = RunningFlow::kFromNow;
+    if (job.deliversMoves && !moves_.empty()) deliverMoves();
+  }
+  for (const WideMove& made : moves_) effects_.add({Effect::Kind::Move, made.lanes, nullptr, 0, 0, made.move});
+
+  outcome_.done = lanes;
+  if (outcome_.blocked != 0) {
+    outcome_.done &= lanesBelow(firstLane(outcome_.blocked));
+    outcome_.work = std::popcount(outcome_.done);  // The rest of the count is lost, which only makes the limit late.
+    rollBack(lanes & ~outcome_.done);
+  }
+  return outcome_;
+}
+
+void WideInterpreter::park(uint32_t step, Mask lanes) {
+  size_t place = parkedCount_;
+  while (parked_[place - 1].step < step) --place;
+  if (parked_[place - 1].step == step) {
+    parked_[place - 1].lanes |= lanes;
+    return;
+  }
+  for (size_t i = parkedCount_++; i > place; --i) parked_[i] = parked_[i - 1];
+  parked_[place] = {step, lanes};
+}
+
+void WideInterpreter::parkByAddress(const WideStep& step, Mask lanes) {
+  const Slot* links = column(step.a);
+  while (lanes != 0) {
+    const Slot address = links[firstLane(lanes)];
+    const Mask same = lanes & tools_.lanesWith(links, address);
+    park(code_.stepAt(static_cast<uint32_t>(address)), same);
+    lanes &= ~same;
+  }
+}
+
+// The lanes at the lowest step always go first, so that those which have parted meet again.
+void WideInterpreter::runFlow(uint32_t entry, Mask lanes) {
+  lanes &= ~outcome_.blocked;
+  if (lanes == 0) return;
+  outcome_.work += std::popcount(lanes);
+  fuel_ = store_.limits.steps;
+  parked_[0] = {kNoStep, 0};
+  parkedCount_ = 1;
+  uint32_t at = code_.stepAt(entry);
+  while (true) {
+    const WideStep& step = code_.steps[at++];
+    Mask jumping = 0;
+    if (step.kind == Kind::Compute) {
+      const Mask failing = step.function(writable(step.result), column(step.a), column(step.b), lanes);
+      block(failing, &step);
+      lanes &= ~failing;
+    } else if (step.kind == Kind::JumpIf) {
+      jumping = lanes & (step.function(nullptr, column(step.a), column(step.b), lanes) ^ step.inverts);
+    } else if (step.kind == Kind::Jump) {
+      jumping = lanes;
+    } else if (step.kind == Kind::Next) {
+      jumping = tools_.next(column(step.a), column(step.b), lanes);
+    } else {
+      lanes = perform(step, lanes);
+    }
+
+    if (jumping != 0) {
+      fuel_ -= step.steps;
+      lanes &= ~jumping;
+      park(step.target, jumping);
+      if (step.target < at && lanes != 0) park(at, std::exchange(lanes, 0));
+    }
+    if (fuel_ < 0) {
+      for (; parkedCount_ > 1; --parkedCount_) lanes |= parked_[parkedCount_ - 1].lanes;
+      return block(lanes, &step);
+    }
+    if (const Parked& lowest = parked_[parkedCount_ - 1]; lanes == 0 || lowest.step == at) {
+      if (lowest.step == kNoStep) break;
+      at = lowest.step;
+      lanes |= lowest.lanes;
+      --parkedCount_;
+    }
+  }
+  if (profiler_ != nullptr) profiler_->pause();
+}
+
+// Returns the lanes that go on to the next step.
+Mask WideInterpreter::perform(const WideStep& step, Mask lanes) {
+  fuel_ -= step.steps;
+  switch (step.kind) {
+    case Kind::End: return fuel_ < 0 ? lanes : 0;
+    case Kind::Link: tools_.fill(column(step.result), step.instruction->extra, lanes); break;
+    case Kind::Return: parkByAddress(step, lanes); return 0;
+    case Kind::EachLane: return runEachLane(step, lanes);
+    case Kind::Vectorized: runVectorized(step, lanes); break;
+    case Kind::SetState: setState(step, lanes); break;
+    case Kind::Defer: return defer(step, lanes);
+    case Kind::Wait: return defer(step, lanes) & (fuel_ < 0 ? lanes : 0);
+    case Kind::Block: block(lanes, &step); return 0;
+    case Kind::Clear:
+      for (uint32_t i = 0; i < step.addresses; ++i)
+        tools_.fill(column(code_.addresses[step.firstAddress + i]), 0, lanes);
+      break;
+    case Kind::Mark: profiler_->mark(step.instruction->site, 0); return defer(step, lanes);
+    default: break;
+  }
+  return lanes;
+}
+
+Mask WideInterpreter::runEachLane(const WideStep& step, Mask lanes) {
+  const Instruction& instruction = *step.instruction;
+  const Address* addresses = code_.addresses.data() + step.firstAddress;
+  for (uint32_t i = 0; i < instruction.outputs; ++i) writable(addresses[instruction.inputs + i]);
+  ActionCall call{{{bases_, addresses}, {}, &store_.heap}, store_, instruction};
+  int64_t leastFuel = fuel_;
+  Mask rest = lanes;
+  try {
+    for (; rest != 0; rest &= rest - 1) {
+      const size_t offset = firstLane(rest) * sizeof(Slot);
+      call.arguments.bases = {bases_[0] + offset, bases_[1] + offset};
+      call.fuel.steps = fuel_;
+      step.action(call);
+      leastFuel = std::min(leastFuel, call.fuel.steps);
+    }
+  } catch (const Fault&) {
+    block(rest, &step);  // The scalar interpreter will meet it again, and report it.
+  }
+  fuel_ = leastFuel;
+  return lanes & ~rest;
+}
+
+void WideInterpreter::runVectorized(const WideStep& step, Mask lanes) {
+  const Instruction& instruction = *step.instruction;
+  const Kernel& kernel = store_.program.kernels[instruction.extra];
+  const Address* addresses = code_.addresses.data() + step.firstAddress;
+  if (std::popcount(lanes) > kFewLanes) {
+    step.vectorized(kernel.function.get(), {bases_, addresses});
+  } else {
+    forEachLane(lanes, [&](int lane) {
+      KernelCall call{{{bases_[0] + lane * sizeof(Slot), bases_[1] + lane * sizeof(Slot)}, addresses}, {}, nullptr};
+      kernel.one(kernel.function.get(), call);
+    });
+  }
+  const Address* written = addresses + instruction.inputs;
+  for (uint32_t i = 0; i < instruction.outputs; ++i) {
+    const Address output = written[instruction.outputs + i];
+    if (output != written[i]) tools_.blend(writable(output), column(written[i]), lanes);
+  }
+}
+
+Mask WideInterpreter::defer(const WideStep& step, Mask lanes) {
+  const bool waits = step.kind == Kind::Wait;
+  Mask blocked = effects_.isFull() ? lanes : 0;
+  if (waits)
+    forEachLane(lanes,
+                [&](int lane) { blocked |= std::isnan(fromSlot<double>(column(step.a)[lane])) ? laneBit(lane) : 0; });
+  block(blocked, &step);
+  lanes &= ~blocked;
+  if (lanes == 0) return 0;
+
+  Effect effect{waits ? Effect::Kind::Wait : Effect::Kind::Action, lanes, &step, 0, waitsFrom_, {}};
+  if (step.kind == Kind::Mark) effect.kind = Effect::Kind::Count;
+  Column* kept = effects_.add(effect, step.addresses + (waits ? 1 : 0));
+  for (uint32_t i = 0; i < step.addresses; ++i)
+    tools_.copy(kept[i].lanes, column(code_.addresses[step.firstAddress + i]));
+  if (waits) tools_.copy(kept[step.addresses].lanes, scratch_[WideCode::kVisitColumn].lanes);
+  return lanes;
+}
+
+}  // namespace etho

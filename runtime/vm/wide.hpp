@@ -1,0 +1,106 @@
+// The interpreter for up to 64 instances of one chunk at a time.
+//
+// A run is a bet that the instances will keep to themselves. It changes nothing but the chunk's columns, each of
+// which it saves first, and notes what else is to be done. A lane that reaches something shared, or an error, is
+// blocked: it and the lanes after it are rolled back, to be run in their proper order.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/store/profiler.hpp"
+#include "runtime/vm/deferred.hpp"
+#include "runtime/vm/wide_code.hpp"
+
+namespace etho {
+
+// The flows that each instance is to run.
+struct Job {
+  std::span<const Listener> listeners;
+  bool deliversMoves = true;  // False while moves are being delivered already, when new ones go to the back.
+  Visit visit = Visit::none();
+  Time waitsFrom = RunningFlow::kFromNow;
+};
+
+class WideInterpreter {
+ public:
+  struct Outcome {
+    Mask done = 0;  // The lanes before the first that was blocked.
+    Mask blocked = 0;
+    const Instruction* blockedAt = nullptr;
+    int64_t work = 0;
+  };
+
+  // `number` sets this one apart from all others of the world.
+  WideInterpreter(const WideCode& code, const Behavior& behavior, Store& store, InstructionSet set, uint64_t number,
+                  Profiler* profiler);
+
+  // Only reads the store, so interpreters can run different chunks on different threads.
+  Outcome run(const Job& job, Chunk& chunk, Mask lanes);
+
+  // What the last run has left to do, which must be done before anything else.
+  DeferredEffects& effects() { return effects_; }
+
+ private:
+  class SomeLanes;
+
+  struct Parked {
+    uint32_t step;
+    Mask lanes;
+  };
+
+  struct WideMove {
+    Move move;
+    Mask lanes;
+  };
+
+  Slot* column(Address address) const { return reinterpret_cast<Slot*>(bases_[address & 1U] + (address & ~1U)); }
+
+  Slot* writable(Address address) {
+    if ((address & 1U) != 0 && savedIn_[address / sizeof(Column)] != run_) save(address / sizeof(Column));
+    return column(address);
+  }
+
+  void save(uint32_t local);
+  void rollBack(Mask lanes);
+  void setUniform(uint32_t index, Slot value);
+  void block(Mask lanes, const WideStep* step);
+
+  void runFlow(uint32_t entry, Mask lanes);
+  void park(uint32_t step, Mask lanes);
+  void parkByAddress(const WideStep& step, Mask lanes);
+  Mask perform(const WideStep& step, Mask lanes);
+  Mask runEachLane(const WideStep& step, Mask lanes);
+  void runVectorized(const WideStep& step, Mask lanes);
+  Mask defer(const WideStep& step, Mask lanes);
+  void setState(const WideStep& step, Mask lanes);
+  void deliverMoves();
+  void hear(const Passage& passage, const WideMove& move);
+
+  const WideCode& code_;
+  Store& store_;
+  ColumnTools tools_;
+  Profiler* profiler_;
+  bool waits_ = false;
+  std::vector<Column> scratch_;
+  std::array<std::byte*, 2> bases_{};
+  Chunk* chunk_ = nullptr;
+
+  uint64_t run_ = 0;
+  std::vector<uint64_t> savedIn_;  // For each of the chunk's columns: the last run that saved it.
+  std::vector<uint32_t> saved_;
+  std::vector<Column> undo_;  // Beside `saved_`.
+
+  std::array<Parked, kLanes + 1> parked_{};  // The lowest step last, above one that is never reached.
+  size_t parkedCount_ = 0;
+  int64_t fuel_ = 0;
+  Time waitsFrom_ = RunningFlow::kFromNow;
+  Outcome outcome_;
+  std::vector<WideMove> moves_;
+  Slot moveNumber_;
+  DeferredEffects effects_;
+};
+
+}  // namespace etho

@@ -1,0 +1,214 @@
+#include "runtime/vm/wide_code.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace etho {
+namespace {
+
+using Kind = WideStep::Kind;
+
+constexpr uint32_t kMostColumns = 4096;
+
+// Visits each index that `roots` lead to. `expand(index, reach)` calls `reach` with the index's successors.
+template <class Expand>
+std::unordered_set<uint32_t> reachable(std::vector<uint32_t> roots, Expand expand) {
+  std::unordered_set<uint32_t> seen;
+  while (!roots.empty()) {
+    const uint32_t at = roots.back();
+    roots.pop_back();
+    if (seen.insert(at).second) expand(at, [&](uint32_t next) { roots.push_back(next); });
+  }
+  return seen;
+}
+
+Kind kindOfAction(const Program& program, const Instruction& instruction) {
+  const std::span<const Operand> outputs = program.code.outputs(instruction);
+  switch (instruction.op) {
+    case Op::Assign: return outputs[0].in(Space::Register) ? Kind::Compute : Kind::Block;
+    case Op::Drop: return Kind::Clear;
+    case Op::Spawn: return outputs.empty() ? Kind::Defer : Kind::Block;
+    case Op::SetState:
+      return program.machines[static_cast<MachineId>(instruction.extra)].scope == Machine::Scope::Local ? Kind::SetState
+                                                                                                        : Kind::Block;
+    case Op::Function: {
+      const Kernel& kernel = program.kernels[instruction.extra];
+      if (kernel.allocates) return Kind::Block;
+      return kernel.all[0] != nullptr ? Kind::Vectorized : Kind::EachLane;
+    }
+    default: break;
+  }
+  const Reach reach = info(instruction.op).reach;
+  if (reach == Reach::Ordered) return Kind::Block;
+  return reach == Reach::Deferred ? Kind::Defer : Kind::EachLane;
+}
+
+Kind kindOf(const Program& program, const Instruction& instruction) {
+  const std::span<const Operand> outputs = program.code.outputs(instruction);
+  if (std::any_of(outputs.begin(), outputs.end(), [](Operand output) { return output.in(Space::Global); }))
+    return Kind::Block;
+  if (isOperation(instruction.op)) return Kind::Compute;
+  switch (instruction.op) {
+    case Op::Jump: return Kind::Jump;
+    case Op::JumpIf: return Kind::JumpIf;
+    case Op::Next: return Kind::Next;
+    case Op::Link: return Kind::Link;
+    case Op::Return: return Kind::Return;
+    case Op::Charge: return Kind::Charge;
+    case Op::End: return Kind::End;
+    case Op::Mark: return Kind::Mark;
+    case Op::Wait: {
+      const Frame& frame = program.frames[instruction.extra];
+      return frame.owners.empty() && !frame.callRecord ? Kind::Wait : Kind::Block;
+    }
+    default: return kindOfAction(program, instruction);
+  }
+}
+
+}  // namespace
+
+std::string whyNotWide(const Program& program, const Instruction& instruction) {
+  if (kindOf(program, instruction) != Kind::Block) return "it fails, or does too much at once";
+  const std::span<const Operand> outputs = program.code.outputs(instruction);
+  if (std::any_of(outputs.begin(), outputs.end(), [](Operand output) { return output.in(Space::Global); }))
+    return "it writes a global";
+  switch (instruction.op) {
+    case Op::SetState: return "it moves a machine that is not the instance's own";
+    case Op::Spawn: return "the new instance is read";
+    case Op::Destroy: return "it destroys an instance";
+    case Op::Wait: return "it waits inside a call, or with a text or a list";
+    case Op::Spill: return "the call is recursive";
+    default: return "it makes or changes a text or a list";
+  }
+}
+
+class WideTranslator {
+ public:
+  WideTranslator(const Program& program, InstructionSet set) : program_(program), code_(program.code), set_(set) {}
+
+  std::optional<WideCode> translate(std::span<const uint32_t> entries) {
+    const auto found = reachable({entries.begin(), entries.end()}, [&](uint32_t at, auto reach) {
+      const Instruction& instruction = code_.instructions[at];
+      const OpInfo& op = info(instruction.op);
+      const bool blocks = kindOf(program_, instruction) == Kind::Block;
+      if (op.has(OpInfo::kTarget)) reach(instruction.extra);
+      if (!op.has(OpInfo::kStops) && (!blocks || instruction.op == Op::Wait)) reach(at + 1);
+    });
+    std::vector<uint32_t> order(found.begin(), found.end());
+    std::sort(order.begin(), order.end());
+    out_.firstAddress_ = order.front();
+    out_.stepsByAddress_.resize(order.back() - order.front() + 1);
+    for (uint32_t step = 0; step < order.size(); ++step) out_.stepsByAddress_[order[step] - order.front()] = step;
+    for (const uint32_t at : order) {
+      out_.steps.push_back(stepFor(code_.instructions[at]));
+      if (out_.columns > kMostColumns) return std::nullopt;
+    }
+    return std::move(out_);
+  }
+
+ private:
+  Address addressOf(Operand operand) {
+    if (operand.in(Space::Local)) return static_cast<Address>(operand.index() * sizeof(Column)) | 1U;
+    const auto [entry, isNew] = columns_.try_emplace(operand.key(), out_.columns);
+    if (isNew) {
+      const WideCode::Uniform uniform{out_.columns++, program_.slotOf(operand)};
+      if (operand.in(Space::Constant)) out_.constants.push_back(uniform);
+      if (operand.in(Space::Global)) out_.globals.push_back(uniform);
+      if (operand == kHeardState) out_.heardStateColumn = uniform.column;
+      if (operand == kOtherLeaf) out_.otherLeafColumn = uniform.column;
+    }
+    return static_cast<Address>(entry->second * sizeof(Column));
+  }
+
+  void addAddresses(std::span<const Operand> operands) {
+    for (const Operand operand : operands) out_.addresses.push_back(addressOf(operand));
+  }
+
+  // The function writes to idle lanes too. So it gets stand-ins for its lasting outputs, and those follow them.
+  void addVectorizedOutputs(std::span<const Operand> outputs) {
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      const auto standIn = static_cast<Address>((WideCode::kFirstResultColumn + i) * sizeof(Column));
+      out_.addresses.push_back(outputs[i].in(Space::Temporary) ? addressOf(outputs[i]) : standIn);
+    }
+  }
+
+  WideStep stepFor(const Instruction& instruction) {
+    WideStep step;
+    step.kind = kindOf(program_, instruction);
+    step.instruction = &instruction;
+    if (step.kind == Kind::Block) return step;
+
+    const std::span<const Operand> inputs = code_.inputs(instruction);
+    const std::span<const Operand> outputs = code_.outputs(instruction);
+    step.steps = std::max(instruction.steps, 0);
+    step.firstAddress = static_cast<uint32_t>(out_.addresses.size());
+    addAddresses(inputs);
+    if (step.kind == Kind::Vectorized) addVectorizedOutputs(outputs);
+    addAddresses(outputs);
+    if (step.kind == Kind::Wait) addAddresses(program_.frames[instruction.extra].plain);
+    step.addresses = static_cast<uint32_t>(out_.addresses.size()) - step.firstAddress;
+    if (!inputs.empty()) {
+      step.a = addressOf(inputs.front());
+      step.b = addressOf(inputs.back());
+    }
+    if (!outputs.empty()) step.result = addressOf(outputs[0]);
+    if (info(instruction.op).has(OpInfo::kTarget)) step.target = out_.stepAt(instruction.extra);
+    chooseFunctions(step, outputs);
+    return step;
+  }
+
+  void chooseFunctions(WideStep& step, std::span<const Operand> outputs) {
+    const Instruction& instruction = *step.instruction;
+    if (step.kind == Kind::Compute) {
+      const bool borrows = instruction.op == Op::Assign;
+      step.function = columnOperation(borrows ? Op::Copy : instruction.op, !outputs[0].in(Space::Temporary), set_);
+      if (borrows) out_.owners.push_back(step.result / sizeof(Column));
+    } else if (step.kind == Kind::JumpIf) {
+      step.function = columnTest(instruction.test, set_);
+      step.inverts = instruction.mode != 0 ? 0 : kAllLanes;
+    } else {
+      step.action = withAction(instruction.op, []<class Body>(Body /*body*/) { return &Body::run; });
+      if (step.kind == Kind::Vectorized)
+        step.vectorized = program_.kernels[instruction.extra].all[static_cast<size_t>(set_)];
+    }
+  }
+
+  const Program& program_;
+  const Code& code_;
+  InstructionSet set_;
+  WideCode out_;
+  std::unordered_map<uint32_t, uint32_t> columns_;
+};
+
+std::optional<WideCode> WideCode::translate(const Program& program, std::span<const uint32_t> entries,
+                                            InstructionSet set) {
+  return WideTranslator(program, set).translate(entries);
+}
+
+bool WideCode::staysOwn(const Program& program, std::span<const Listener> listeners) const {
+  std::vector<uint32_t> roots;
+  for (const Listener& listener : listeners) roots.push_back(stepAt(listener.entry));
+  bool own = true;
+  std::unordered_set<uint32_t> machines;
+  reachable(std::move(roots), [&](uint32_t at, auto reach) {
+    const WideStep& step = steps[at];
+    own = own && step.kind != Kind::Block && step.kind != Kind::Defer && step.kind != Kind::Wait;
+    if (!own) return;
+    const OpInfo& op = info(step.instruction->op);
+    if (op.has(OpInfo::kTarget)) reach(step.target);
+    if (!op.has(OpInfo::kStops)) reach(at + 1);
+    if (step.kind != Kind::SetState || !machines.insert(step.instruction->extra).second) return;
+    const Machine& machine = program.machines[static_cast<MachineId>(step.instruction->extra)];
+    own = !machine.tracksVisits();
+    for (const Audiences* audiences : {&machine.entered, &machine.exited}) {
+      for (const Audience& audience : *audiences) {
+        for (const Listener& listener : audience.unfiltered) reach(stepAt(listener.entry));
+        for (const Listener& listener : audience.filtered) reach(stepAt(listener.entry));
+      }
+    }
+  });
+  return own;
+}
+
+}  // namespace etho

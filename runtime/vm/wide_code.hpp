@@ -1,0 +1,90 @@
+// The code that one behavior's instances can reach, made ready to run 64 at a time.
+// Each register, constant and global that it names gets a column in a scratch area.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/vm/actions.hpp"
+#include "runtime/vm/columns.hpp"
+
+namespace etho {
+
+struct WideStep {
+  enum class Kind : uint8_t {
+    Compute,
+    Jump,
+    JumpIf,
+    Next,
+    Link,
+    Return,
+    Charge,
+    End,
+    Mark,
+    Clear,
+    Vectorized,
+    EachLane,
+    SetState,
+    Defer,
+    Wait,
+    Block,  // The lanes that get here must run one by one.
+  };
+
+  Kind kind = Kind::Block;
+  Address a = 0;
+  Address b = 0;
+  Address result = 0;
+  uint32_t target = 0;
+  int32_t steps = 0;  // Never below 0: the sum over all lanes' jumps is no less than any one lane's count.
+  uint32_t firstAddress = 0;
+  uint32_t addresses = 0;
+  ColumnFunction function = nullptr;
+  Mask inverts = 0;  // All lanes, for a JumpIf that jumps when its test fails.
+  Kernel::All vectorized = nullptr;
+  void (*action)(ActionCall&) = nullptr;
+  const Instruction* instruction = nullptr;
+};
+
+// Why lanes are blocked at an instruction, in words for a profile.
+std::string whyNotWide(const Program& program, const Instruction& instruction);
+
+class WideCode {
+ public:
+  // A column that holds one of the world's slots in every lane.
+  struct Uniform {
+    uint32_t column;
+    uint32_t slot;
+  };
+
+  // Where a vectorized function puts a result whose idle lanes must not change.
+  static constexpr uint32_t kFirstResultColumn = 0;
+  static constexpr uint32_t kVisitColumn = Type::kWidest;
+
+  // Nothing if the scratch area would be too large to gain anything.
+  static std::optional<WideCode> translate(const Program& program, std::span<const uint32_t> entries,
+                                           InstructionSet set);
+
+  uint32_t stepAt(uint32_t address) const { return stepsByAddress_[address - firstAddress_]; }
+
+  // Whether nothing that these flows, or the local moves that they make, can reach goes beyond their own instance.
+  bool staysOwn(const Program& program, std::span<const Listener> listeners) const;
+
+  std::vector<WideStep> steps;
+  std::vector<Address> addresses;
+  uint32_t columns = kVisitColumn + 1;
+  std::vector<Uniform> constants;
+  std::vector<Uniform> globals;
+  std::vector<uint32_t> owners;  // Columns that stand for owners. They only borrow, and are empty between flows.
+  std::optional<uint32_t> heardStateColumn;
+  std::optional<uint32_t> otherLeafColumn;
+
+ private:
+  friend class WideTranslator;
+
+  uint32_t firstAddress_ = 0;
+  std::vector<uint32_t> stepsByAddress_;
+};
+
+}  // namespace etho

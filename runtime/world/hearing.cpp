@@ -1,0 +1,154 @@
+// Crowds. The delivery of moves is in move_delivery.cpp.
+#include "runtime/world/hearing.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+namespace etho {
+namespace {
+
+// Each blocked lane costs another wide run of the rest, so more than a few make that dearer than running one by one.
+constexpr int kMostBlocked = 3;
+constexpr uint32_t kMostPatience = 255;
+constexpr size_t kFewestChunksPerThread = 16;
+
+Mask lanesOf(const Chunk& chunk, size_t index, uint32_t count) {
+  return chunk.listening & lanesBelow(count - index * kLanes);
+}
+
+}  // namespace
+
+Hearing::Hearing(const ScalarCode& code, Store& store, const Journal& journal, const WorldOptions& options,
+                 Profiler* profiler)
+    : store_(store),
+      journal_(journal),
+      profiler_(profiler),
+      scalar_(code, store, profiler),
+      pool_(store, std::min(options.instructionSet, bestInstructionSet()), profiler),
+      wide_(options.wide && !journal.traces()),
+      tasks_(options.tasks),
+      rounds_(store.limits.rounds, "moves"),
+      pacings_(store.program.audienceCount) {
+  forEachAudience(store.program, [&](const Audience& audience) { pacings_[audience.number].audience = &audience; });
+}
+
+std::span<const Listener> Hearing::select(const Audience& audience, uint32_t filter, std::vector<Listener>& room) {
+  if (audience.filtered.empty()) return audience.unfiltered;
+  room.clear();
+  audience.forEach(filter, [&](const Listener& listener) { room.push_back(listener); });
+  return room;
+}
+
+void Hearing::hearAll(const Audiences& audiences, uint32_t filter) {
+  for (const Audience& audience : audiences) {
+    const Job job{select(audience, filter, keyListeners_)};
+    if (!job.listeners.empty()) hearCrowd(audience, job, store_.crowds[audience.behavior].size());
+  }
+}
+
+void Hearing::hearCrowd(const Audience& audience, const Job& job, uint32_t count) {
+  bool wide = wide_ && count >= kFewestWide;
+  if (wide && pool_.codeOf(audience.behavior) == nullptr) {
+    pacings_[audience.number].tooLarge = true;
+    wide = false;
+  }
+  if (wide && tasks_.run && hearOnThreads(audience, job, count)) return;
+  const Crowd& crowd = store_.crowds[audience.behavior];
+  for (size_t index = 0; index * kLanes < count; ++index) {
+    Chunk& chunk = crowd.chunk(index);
+    if (wide) {
+      hearChunk(audience, job, chunk, lanesOf(chunk, index, count));
+    } else {
+      hearEach(audience, job, chunk, lanesOf(chunk, index, count));
+    }
+  }
+}
+
+void Hearing::hearEach(const Audience& audience, const Job& job, Chunk& chunk, Mask lanes) {
+  if (profiler_ != nullptr) pacings_[audience.number].scalar += std::popcount(lanes);
+  if (job.deliversMoves) return forEachLane(lanes, [&](int lane) { hearOne(job.listeners, {&chunk, lane}); });
+  forEachLane(lanes, [&](int lane) {
+    const Row row{&chunk, lane};
+    for (const Listener& listener : job.listeners) {
+      if (!row.is(&Chunk::listening)) return;
+      if (journal_.traces()) journal_.heard(audience, passage_->state, listener, row);
+      store_.flow.visit = visitOf(*passage_, *globalMove_, {});
+      runFlow(listener.entry, row);
+    }
+  });
+}
+
+void Hearing::hearChunk(const Audience& audience, const Job& job, Chunk& chunk, Mask lanes) {
+  Pacing& pacing = pacings_[audience.number];
+  if (pacing.chunksToSkip > 0) {
+    --pacing.chunksToSkip;
+    return hearEach(audience, job, chunk, lanes);
+  }
+  WideInterpreter& interpreter = pool_.interpreter(audience.behavior, 0);
+  for (int retries = 0; std::popcount(lanes) >= kFewestWide; ++retries) {
+    Job current = job;
+    if (!job.deliversMoves) current.visit = visitOf(*passage_, *globalMove_, {});
+    const WideInterpreter::Outcome outcome = interpreter.run(current, chunk, lanes);
+    DeferredEffects& effects = interpreter.effects();
+    forEachLane(outcome.done & effects.lanes(), [&](int lane) { effects.apply(store_, {&chunk, lane}, profiler_); });
+    store_.spendWork(outcome.work);
+    lanes &= ~outcome.done;
+    if (profiler_ != nullptr) {
+      pacing.wide += std::popcount(outcome.done);
+      if (outcome.blockedAt != nullptr) pacing.blockedAt[outcome.blockedAt] += std::popcount(outcome.blocked);
+    }
+    if (retries + std::popcount(outcome.blocked) > kMostBlocked) {
+      pacing.chunksToSkip = pacing.patience;
+      pacing.patience = std::min(2 * pacing.patience + 1, kMostPatience);
+      break;
+    }
+    if (lanes == 0) {
+      pacing.patience /= 2;
+      return;
+    }
+    const Mask first = laneBit(firstLane(lanes));
+    hearEach(audience, job, chunk, first);
+    lanes &= chunk.listening & ~first;
+  }
+  hearEach(audience, job, chunk, lanes);
+}
+
+// Instances that keep to themselves can run in any order. Those that fail are left for this thread, to fail in order.
+bool Hearing::hearOnThreads(const Audience& audience, const Job& job, uint32_t count) {
+  const size_t chunks = (size_t{count} + kLanes - 1) / kLanes;
+  const size_t threads = std::min<size_t>(std::max(tasks_.threads, 1), chunks / kFewestChunksPerThread);
+  if (threads < 2 || !job.deliversMoves || !audience.filtered.empty() || profiler_ != nullptr) return false;
+  std::optional<bool>& staysOwn = pacings_[audience.number].staysOwn;
+  if (!staysOwn) staysOwn = pool_.codeOf(audience.behavior)->staysOwn(store_.program, job.listeners);
+  if (!*staysOwn) return false;
+
+  const Crowd& crowd = store_.crowds[audience.behavior];
+  pool_.interpreter(audience.behavior, threads - 1);
+  unfinished_.resize(chunks);
+  std::atomic<int64_t> work = 0;
+  std::atomic<bool> outOfMemory = false;
+  const auto runShare = [&](int thread) {
+    WideInterpreter& interpreter = pool_.interpreter(audience.behavior, thread);
+    int64_t ownWork = 0;
+    try {
+      for (size_t index = chunks * thread / threads; index < chunks * (thread + 1) / threads; ++index) {
+        const Mask lanes = lanesOf(crowd.chunk(index), index, count);
+        const WideInterpreter::Outcome outcome = interpreter.run(job, crowd.chunk(index), lanes);
+        unfinished_[index] = lanes & ~outcome.done;
+        ownWork += outcome.work;
+      }
+    } catch (const std::bad_alloc&) {
+      outOfMemory = true;
+    }
+    work += ownWork;
+  };
+  tasks_.run(static_cast<int>(threads), std::cref(runShare));
+  if (outOfMemory) throw std::bad_alloc();
+  for (size_t index = 0; index < chunks; ++index) {
+    if (unfinished_[index] != 0) hearEach(audience, job, crowd.chunk(index), unfinished_[index]);
+  }
+  store_.spendWork(work);
+  return true;
+}
+
+}  // namespace etho

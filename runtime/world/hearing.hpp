@@ -1,0 +1,121 @@
+// Runs the flows of those who hear something, in world order, and delivers the moves that they make (rules 4.2, 4.3).
+// Whether instances run one by one, 64 at a time or on several threads is decided here, and never shows in a result.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "runtime/vm/scalar.hpp"
+#include "runtime/world/journal.hpp"
+#include "runtime/world/options.hpp"
+#include "runtime/world/round_counter.hpp"
+#include "runtime/world/wide_pool.hpp"
+
+namespace etho {
+
+// How one audience has been run so far.
+struct Pacing {
+  const Audience* audience = nullptr;
+  uint32_t chunksToSkip = 0;  // After a wide run that did not pay, so many are run one by one before the next try.
+  uint32_t patience = 0;
+  std::optional<bool> staysOwn;
+
+  // For the profile.
+  uint64_t wide = 0;
+  uint64_t scalar = 0;
+  bool tooLarge = false;
+  std::map<const Instruction*, uint64_t> blockedAt;
+};
+
+class Hearing {
+ public:
+  // With fewer instances than this, a wide run costs more than it saves.
+  static constexpr int kFewestWide = 8;
+
+  Hearing(const ScalarCode& code, Store& store, const Journal& journal, const WorldOptions& options,
+          Profiler* profiler);
+
+  void runFlow(uint32_t entry, Row row) {
+    store_.spendWork(1);
+    scalar_.run(entry, row);
+  }
+
+  void deliverMoves() {
+    if (!store_.moves.empty()) deliverQueuedMoves();
+  }
+
+  // For as long as the instance listens.
+  void hearOne(std::span<const Listener> listeners, Row row) {
+    for (const Listener& listener : listeners) {
+      if (!row.is(&Chunk::listening)) return;
+      runFlow(listener.entry, row);
+      deliverMoves();
+    }
+  }
+
+  // The first `count` of the audience's instances.
+  void hearCrowd(const Audience& audience, const Job& job, uint32_t count);
+
+  void hearAll(const Audiences& audiences, uint32_t filter = 0);
+
+  // Tries to run the job for these lanes of a chunk at once, and returns those that it did; they come first.
+  // `commit(row)` is called for each of them before its effects.
+  template <class Commit>
+  Mask tryWide(const Job& job, BehaviorId behavior, Chunk& chunk, Mask lanes, Commit commit) {
+    if (!wide_ || pool_.codeOf(behavior) == nullptr) return 0;
+    WideInterpreter& interpreter = pool_.interpreter(behavior, 0);
+    const WideInterpreter::Outcome outcome = interpreter.run(job, chunk, lanes);
+    forEachLane(outcome.done, [&](int lane) {
+      commit(Row{&chunk, lane});
+      interpreter.effects().apply(store_, {&chunk, lane}, profiler_);
+    });
+    store_.spendWork(outcome.work);
+    return outcome.done;
+  }
+
+  // An error is placed where the last flow queued something, which is on the cycle.
+  template <class Describe>
+  void beginRound(RoundCounter& rounds, Describe describe) {
+    try {
+      rounds.beginRound(describe);
+    } catch (Fault& fault) {
+      if (rounds.round() > 1) scalar_.locate(fault);
+      throw;
+    }
+  }
+
+  const std::vector<Pacing>& pacings() const { return pacings_; }
+  bool runsWide() const { return wide_; }
+
+ private:
+  void deliverQueuedMoves();
+  void deliverLocalMove(const QueuedMove& queued);
+  void deliverGlobalMove(const Move& move);
+  void beginPassage(const Passage& passage);
+  Visit visitOf(const Passage& passage, const Move& move, Row row) const;
+  static std::span<const Listener> select(const Audience& audience, uint32_t filter, std::vector<Listener>& room);
+
+  void hearEach(const Audience& audience, const Job& job, Chunk& chunk, Mask lanes);
+  void hearChunk(const Audience& audience, const Job& job, Chunk& chunk, Mask lanes);
+  bool hearOnThreads(const Audience& audience, const Job& job, uint32_t count);
+
+  Store& store_;
+  const Journal& journal_;
+  Profiler* profiler_;
+  ScalarInterpreter scalar_;
+  WidePool pool_;
+  bool wide_;
+  TaskHook tasks_;
+  RoundCounter rounds_;
+  std::vector<Pacing> pacings_;  // By the audience's number.
+  std::vector<Listener> keyListeners_;
+  std::vector<Listener> moveListeners_;
+  const Move* globalMove_ = nullptr;  // The one being delivered, with its present passage.
+  const Passage* passage_ = nullptr;
+  std::vector<QueuedMove> round_;
+  std::vector<Mask> unfinished_;
+};
+
+}  // namespace etho

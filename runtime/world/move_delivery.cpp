@@ -1,0 +1,59 @@
+// Delivers queued moves, in rounds (rules 4.3 and 5.3 to 5.8).
+#include "runtime/world/hearing.hpp"
+
+namespace etho {
+
+void Hearing::beginPassage(const Passage& passage) {
+  store_.fixed(kHeardState) = passage.state;
+  store_.fixed(kOtherLeaf) = passage.otherLeaf;
+}
+
+Visit Hearing::visitOf(const Passage& passage, const Move& move, Row row) const {
+  if (passage.visitDepth == 0) return Visit::none();
+  const bool goesOn = store_.read(move.machine->visit[passage.visitDepth - 1].read(), row) == move.number;
+  return goesOn ? Visit{move.machine->id, passage.visitDepth} : Visit::over();
+}
+
+void Hearing::deliverLocalMove(const QueuedMove& queued) {
+  forEachPassage(queued.move, [&](const Passage& passage) {
+    beginPassage(passage);
+    const Audience& audience = passage.audiences.front();
+    audience.forEach(passage.state, [&](const Listener& listener) {
+      if (journal_.traces()) journal_.heard(audience, passage.state, listener, queued.row);
+      store_.flow.visit = visitOf(passage, queued.move, queued.row);
+      runFlow(listener.entry, queued.row);
+    });
+  });
+}
+
+void Hearing::deliverGlobalMove(const Move& move) {
+  globalMove_ = &move;
+  forEachPassage(move, [&](const Passage& passage) {
+    beginPassage(passage);
+    passage_ = &passage;
+    for (const Audience& audience : passage.audiences) {
+      const Job job{select(audience, passage.state, moveListeners_), false};
+      if (!job.listeners.empty()) hearCrowd(audience, job, store_.crowds[audience.behavior].size());
+    }
+  });
+}
+
+void Hearing::deliverQueuedMoves() {
+  std::vector<QueuedMove>& queue = store_.moves;
+  for (rounds_.restart(); !queue.empty(); round_.clear()) {
+    beginRound(rounds_, [&] { return describe(store_, queue.front()); });
+    round_.swap(queue);
+    for (const QueuedMove& queued : round_) {
+      if (journal_.traces()) journal_.move(queued, rounds_.round());
+      if (queued.row) {
+        deliverLocalMove(queued);
+      } else {
+        deliverGlobalMove(queued.move);
+      }
+    }
+    store_.budget.refund(round_.size() * sizeof(QueuedMove));
+  }
+  store_.flow.visit = Visit::none();
+}
+
+}  // namespace etho

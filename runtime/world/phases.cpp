@@ -1,0 +1,140 @@
+// The lives of instances, input, and the delivery of messages. The first half of a tick is in due_waits.cpp.
+#include "runtime/world/phases.hpp"
+
+#include <algorithm>
+
+#include "schema/text.hpp"
+
+namespace etho {
+
+Phases::Phases(const Executable& executable, const WorldOptions& options)
+    : store_(executable.program, options.limits.value_or(executable.program.scene.limits)),
+      journal_(store_, options),
+      profiler_(executable.program.profiled ? std::optional(Profiler(executable.program.sites.size())) : std::nullopt),
+      hearing_(executable.scalar, store_, journal_, options, profiler_ ? &*profiler_ : nullptr),
+      rounds_(store_.limits.rounds, "messages") {
+  store_.log = options.onLog;
+}
+
+// For a start and an end, which an instance hears whether it listens or not.
+void Phases::runAll(Trigger trigger, Row row, bool deliversMoves) {
+  const Audience* audience = audienceOf(store_.program.audiencesOf(trigger), row.instance().behavior());
+  if (audience == nullptr) return;
+  for (const Listener& listener : audience->unfiltered) {
+    hearing_.runFlow(listener.entry, row);
+    if (deliversMoves) hearing_.deliverMoves();
+  }
+}
+
+// Rule 4.5, up to the delivery of its moves.
+void Phases::start(Row row) {
+  const Program& program = store_.program;
+  if (row.is(&Chunk::existing)) {
+    row.chunk->listening |= laneBit(row.lane);
+    store_.beginTimers(row);
+  }
+  for (const auto& [name, id] : program.behaviors[row.instance().behavior()].machines) {
+    store_.setState(program.machines[id], row, program.machines[id].tree->start(), MoveMode::Start);
+  }
+  runAll(Trigger::Start, row, false);
+}
+
+// Rule 4.7.
+void Phases::end(Row row) {
+  const Program& program = store_.program;
+  runAll(Trigger::Destroy, row, true);
+  for (const auto& [name, id] : program.behaviors[row.instance().behavior()].machines) {
+    store_.setState(program.machines[id], row, kNoState, MoveMode::Plain);
+  }
+  row.chunk->sealed |= laneBit(row.lane);
+  hearing_.deliverMoves();
+  store_.remove(row);
+}
+
+void Phases::startScene() {
+  const Program& program = store_.program;
+  store_.initialize();
+  store_.holdsGlobalMoves = true;
+  for (const auto& [name, id] : program.globalMachines) {
+    store_.setState(program.machines[id], {}, program.machines[id].tree->start(), MoveMode::Start);
+  }
+  for (const Scene::Group& group : program.scene.groups) {
+    if (group.count > store_.budget.room() / store_.crowds[group.behavior].bytesPerInstance()) store_.budget.runOut();
+    for (uint64_t made = 0; made < group.count; ++made) {
+      const Row row = store_.create(group.behavior);
+      for (const Assignment& assignment : group.with)
+        store_.assign(program.variables[assignment.variable], row, assignment.value);
+    }
+  }
+  std::vector<uint32_t> listed;
+  for (const Crowd& crowd : store_.crowds) listed.push_back(crowd.size());
+  for (size_t behavior = 0; behavior < listed.size(); ++behavior) {
+    for (uint32_t position = 0; position < listed[behavior]; ++position) {
+      start(store_.crowds[static_cast<BehaviorId>(behavior)].rowAt(position));
+      hearing_.deliverMoves();
+    }
+  }
+  store_.holdsGlobalMoves = false;
+  store_.moves.swap(store_.heldMoves);
+}
+
+void Phases::fixedTick(double seconds) {
+  store_.fixed(kDeltaTime) = toSlot(seconds);
+  hearing_.hearAll(store_.program.audiencesOf(Trigger::FixedUpdate));
+}
+
+void Phases::key(Trigger trigger, std::string_view key) {
+  Slot& text = store_.fixed(kKey);
+  store_.heap.append(text, key);
+  hearing_.hearAll(store_.program.audiencesOf(trigger), lookUp(store_.program.keys, toLower(key)).value_or(0));
+  store_.heap.release(std::exchange(text, 0));
+}
+
+void Phases::collision(Trigger trigger, Instance a, Instance b) {
+  if (!store_.exists(a) || !store_.exists(b)) return;
+  const auto hear = [&](Instance self, Instance other) {
+    store_.fixed(kOther) = toSlot(other);
+    const Audience* audience = audienceOf(store_.program.audiencesOf(trigger), self.behavior());
+    if (audience != nullptr) hearing_.hearOne(audience->unfiltered, store_.find(self));
+  };
+  hear(std::min(a, b), std::max(a, b));
+  if (a != b) hear(std::max(a, b), std::min(a, b));
+}
+
+void Phases::deliverEvent(const Message& message, const Slot* arguments) {
+  const Event& event = store_.program.events[message.event];
+  Slot* parameters = store_.slots() + kFirstParameter;
+  for (uint32_t i = 0; i < event.width; ++i) parameters[i] = arguments[i];
+  ++store_.fixed(kOccasion);
+  if (message.kind == Message::Kind::Broadcast) {
+    hearing_.hearAll(event.audiences);
+  } else if (const Audience* audience = audienceOf(event.audiences, message.to.behavior())) {
+    if (const Row row = store_.find(message.to)) hearing_.hearOne(audience->unfiltered, row);
+  }
+  for (const uint32_t slot : event.references) store_.heap.release(arguments[slot]);
+}
+
+void Phases::deliverMessages() {
+  Mail& mail = store_.mail;
+  for (rounds_.restart(); !mail.messages.empty();) {
+    hearing_.beginRound(rounds_, [&] { return describe(store_, mail.messages.front()); });
+    std::swap(round_, mail);
+    const Slot* arguments = round_.arguments.data();
+    for (const Message& message : round_.messages) {
+      if (message.kind == Message::Kind::Start) {
+        start(store_.find(message.to));
+        hearing_.deliverMoves();
+      } else if (message.kind == Message::Kind::End) {
+        end(store_.find(message.to));
+      } else {
+        deliverEvent(message, arguments);
+        arguments += store_.program.events[message.event].width;
+      }
+    }
+    store_.budget.refund(Store::bytesOf(round_));
+    round_.messages.clear();
+    round_.arguments.clear();
+  }
+}
+
+}  // namespace etho

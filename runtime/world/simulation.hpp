@@ -1,0 +1,65 @@
+// Stands between a host's calls and the phases: it keeps a call from starting inside another, and turns a Fault into
+// the error that stops the run (rule 7.2).
+#pragma once
+
+#include <memory>
+#include <new>
+#include <string>
+
+#include "runtime/world/phases.hpp"
+#include "runtime/world/world.hpp"
+
+namespace etho {
+
+class Simulation {
+ public:
+  Simulation(std::shared_ptr<const Executable> executable, const WorldOptions& options)
+      : executable_(std::move(executable)), phases_(*executable_, options) {}
+
+  Phases& phases() { return phases_; }
+  Store& store() { return phases_.store(); }
+  const Program& program() const { return executable_->program; }
+  const Error* error() const { return stage_ == Stage::Stopped ? &error_ : nullptr; }
+
+  // Starts the scene if that is still to do, and says whether a call can go ahead.
+  Status ready() { return stage_ == Stage::Idle ? Status() : prepare(); }
+
+  // Runs `body` and all that it causes, as one call from the host. The world must be ready.
+  template <class Body>
+  Status call(Body body) {
+    stage_ = Stage::Busy;
+    try {
+      store().beginCall();
+      body();
+      phases_.endPhase();
+      store().endCall();
+    } catch (...) {
+      return stop();
+    }
+    stage_ = Stage::Idle;
+    return Status();
+  }
+
+  Status refuse(std::string message);
+
+  // The last `dt` that was checked, and what it rounds to.
+  struct TickLength {
+    double given = 0;
+    Time rounded = 0;
+    double seconds = 0;
+  } tickLength;
+
+ private:
+  enum class Stage : uint8_t { Idle, New, Busy, Stopped };
+
+  Status prepare();
+  Status stop();
+
+  std::shared_ptr<const Executable> executable_;
+  Phases phases_;
+  Stage stage_ = Stage::New;
+  Error error_;
+  Error refusal_;
+};
+
+}  // namespace etho

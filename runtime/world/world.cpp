@@ -1,0 +1,226 @@
+// Checks each of the host's calls, so that a wrong one changes nothing.
+#include "runtime/world/world.hpp"
+
+#include <cmath>
+
+#include "runtime/value/text_form.hpp"
+#include "runtime/world/simulation.hpp"
+#include "schema/names.hpp"
+
+namespace etho {
+namespace {
+
+Status roundDeltaTime(Simulation& simulation, double dt) {
+  if (!(dt >= 0) || std::isinf(dt))
+    return simulation.refuse(concat("dt must be finite and not negative, but is ", floatText(dt)));
+  simulation.tickLength = {dt, toDuration(dt), toSeconds(toDuration(dt))};
+  return Status();
+}
+
+Status prepareTick(Simulation& simulation, double dt) {
+  if (const Status ready = simulation.ready(); !ready) return ready;
+  return dt == simulation.tickLength.given ? Status() : roundDeltaTime(simulation, dt);
+}
+
+template <class Body>
+Status phase(Simulation& simulation, Body body) {
+  const Status ready = simulation.ready();
+  return ready ? simulation.call(body) : ready;
+}
+
+Status checkValue(Simulation& simulation, std::string_view name, const Value& value, Type type) {
+  if (value.fits(type)) return Status();
+  return simulation.refuse(concat(quote(name), " needs ", withArticle(type), ", not ", withArticle(value.type())));
+}
+
+Status post(Simulation& simulation, Message::Kind kind, EventId id, Instance to, std::span<const Argument> with) {
+  if (const Status ready = simulation.ready(); !ready) return ready;
+  if (!simulation.program().events.has(id)) return simulation.refuse("there is no such event");
+  const Event& event = simulation.program().events[id];
+  for (const Argument& argument : with) {
+    const std::optional<size_t> index = event.find(argument.name);
+    if (!index)
+      return simulation.refuse(concat("the event ", quote(event.name), " has no parameter ", quote(argument.name)));
+    if (const Status fits = checkValue(simulation, argument.name, argument.value, event.parameters[*index].type); !fits)
+      return fits;
+  }
+  Store& store = simulation.store();
+  if (kind == Message::Kind::Send && !store.exists(to)) return Status();
+  return simulation.call([&] {
+    Slot* slots = store.post(kind, id, to);
+    for (const Argument& argument : with) {
+      const Event::Parameter& parameter = event.parameters[event.find(argument.name).value_or(0)];
+      if (parameter.type.isReference()) store.heap.release(slots[parameter.offset]);
+      store.heap.store(argument.value, parameter.type, slots + parameter.offset);
+    }
+  });
+}
+
+Status checkSpawn(Simulation& simulation, BehaviorId id, std::string_view name, std::span<const Argument> with) {
+  if (const Status ready = simulation.ready(); !ready) return ready;
+  const Program& program = simulation.program();
+  if (!program.behaviors.has(id)) return simulation.refuse("there is no such behavior");
+  if (!name.empty() && !isName(name))
+    return simulation.refuse(concat(quote(name), " cannot be the name of an instance"));
+  if (simulation.store().exists(simulation.store().names.find(name)))
+    return simulation.refuse(concat("there is already an instance named ", quote(name)));
+  for (const Argument& argument : with) {
+    const std::optional<VariableId> variable = lookUp(program.behaviors[id].variables, argument.name);
+    if (!variable)
+      return simulation.refuse(
+          concat("the behavior ", quote(program.behaviors[id].name), " has no local variable ", quote(argument.name)));
+    if (const Status fits = checkValue(simulation, argument.name, argument.value, program.variables[*variable].type);
+        !fits)
+      return fits;
+  }
+  return Status();
+}
+
+// Where to find something that `owner`'s instances have, or that is global if there is no owner.
+std::optional<Row> rowFor(const Store& store, std::optional<BehaviorId> owner, Instance instance) {
+  if (!owner) return Row();
+  const Row row = *owner == instance.behavior() ? store.find(instance) : Row();
+  return row ? std::optional(row) : std::nullopt;
+}
+
+std::optional<BehaviorId> ownerOf(const Machine& machine) {
+  return machine.scope == Machine::Scope::Local ? std::optional(machine.owner) : std::nullopt;
+}
+
+bool isMachine(const Program& program, MachineId id) {
+  return program.machines.has(id) && program.machines[id].scope != Machine::Scope::Call;
+}
+
+// Does nothing for an instance that is gone (rule 4.7).
+template <class Change>
+Status change(Simulation& simulation, std::optional<BehaviorId> owner, Instance instance, std::string_view name,
+              Change change) {
+  if (owner && !simulation.store().exists(instance)) return Status();
+  const std::optional<Row> row = rowFor(simulation.store(), owner, instance);
+  if (!row)
+    return simulation.refuse(
+        concat("the instance ", quote(simulation.store().names.textOf(instance)), " has no ", quote(name)));
+  return simulation.call([&] { change(*row); });
+}
+
+}  // namespace
+
+World::World(const Library& library, WorldOptions options)
+    : simulation_(std::make_unique<Simulation>(library.executable_, options)) {}
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+Status World::start() { return simulation_->ready(); }
+
+Status World::tick(double dt) {
+  Simulation& simulation = *simulation_;
+  if (const Status ready = prepareTick(simulation, dt); !ready) return ready;
+  const Simulation::TickLength& length = simulation.tickLength;
+  if (after(simulation.store().now(), length.rounded) == kNever)
+    return simulation.refuse("this tick would go past the end of the clock");
+  return simulation.call([&] { simulation.phases().tick(length.rounded, length.seconds); });
+}
+
+Status World::fixedTick(double dt) {
+  const Status ready = prepareTick(*simulation_, dt);
+  return ready ? simulation_->call([&] { simulation_->phases().fixedTick(simulation_->tickLength.seconds); }) : ready;
+}
+
+Status World::keyDown(std::string_view key) {
+  return phase(*simulation_, [&] { simulation_->phases().key(Trigger::KeyDown, key); });
+}
+
+Status World::keyUp(std::string_view key) {
+  return phase(*simulation_, [&] { simulation_->phases().key(Trigger::KeyUp, key); });
+}
+
+Status World::collide(Instance a, Instance b) {
+  return phase(*simulation_, [&] { simulation_->phases().collision(Trigger::CollisionEnter, a, b); });
+}
+
+Status World::separate(Instance a, Instance b) {
+  return phase(*simulation_, [&] { simulation_->phases().collision(Trigger::CollisionExit, a, b); });
+}
+
+Status World::send(EventId event, Instance to, std::span<const Argument> with) {
+  return post(*simulation_, Message::Kind::Send, event, to, with);
+}
+Status World::broadcast(EventId event, std::span<const Argument> with) {
+  return post(*simulation_, Message::Kind::Broadcast, event, {}, with);
+}
+
+Result<Instance, Error> World::spawn(BehaviorId behavior, std::string_view name, std::span<const Argument> with) {
+  if (const Status valid = checkSpawn(*simulation_, behavior, name, with); !valid) return Failure{valid.error()};
+  Store& store = simulation_->store();
+  Instance instance;
+  const Status status = simulation_->call([&] {
+    const Row row = store.spawn(behavior);
+    instance = row.instance();
+    if (!name.empty()) store.names.add(std::string(name), instance);
+    for (const Argument& argument : with) {
+      store.assign(store.program.variables[store.program.behaviors[behavior].variables.find(argument.name)->second],
+                   row, argument.value);
+    }
+  });
+  if (!status) return Failure{status.error()};
+  return instance;
+}
+
+Status World::destroy(Instance instance) {
+  return phase(*simulation_, [&] { simulation_->store().destroy(instance); });
+}
+
+Status World::set(Instance instance, VariableId id, const Value& value) {
+  if (const Status ready = simulation_->ready(); !ready) return ready;
+  if (!simulation_->program().variables.has(id)) return simulation_->refuse("there is no such variable");
+  const Variable& variable = simulation_->program().variables[id];
+  if (const Status fits = checkValue(*simulation_, variable.name, value, variable.type); !fits) return fits;
+  return change(*simulation_, variable.owner, instance, variable.name,
+                [&](Row row) { simulation_->store().assign(variable, row, value); });
+}
+
+Status World::setState(Instance instance, MachineId id, StateId state, bool restart) {
+  if (const Status ready = simulation_->ready(); !ready) return ready;
+  if (!isMachine(simulation_->program(), id)) return simulation_->refuse("there is no such machine");
+  const Machine& machine = simulation_->program().machines[id];
+  if (state == kNoState || state >= machine.tree->size())
+    return simulation_->refuse(concat("the machine ", quote(machine.name), " has no such state"));
+  return change(*simulation_, ownerOf(machine), instance, machine.name, [&](Row row) {
+    simulation_->store().setState(machine, row, state, restart ? MoveMode::Restart : MoveMode::Plain);
+  });
+}
+
+std::optional<Value> World::get(Instance instance, VariableId id) const {
+  const Store& store = simulation_->store();
+  if (!store.program.variables.has(id)) return std::nullopt;
+  const Variable& variable = store.program.variables[id];
+  const std::optional<Row> row = rowFor(store, variable.owner, instance);
+  if (!row) return std::nullopt;
+  if (!store.isInitialized()) return variable.initial;
+  std::array<Slot, Type::kWidest> slots{};
+  std::transform(variable.places.begin(), variable.places.end(), slots.begin(),
+                 [&](Place place) { return store.read(place, *row); });
+  return Heap::load(variable.type, slots.data());
+}
+
+std::vector<std::string_view> World::activeStates(Instance instance, MachineId id) const {
+  const Store& store = simulation_->store();
+  if (!isMachine(store.program, id)) return {};
+  const Machine& machine = store.program.machines[id];
+  const std::optional<Row> row = rowFor(store, ownerOf(machine), instance);
+  auto state = row ? static_cast<StateId>(store.read(machine.leaf.read(), *row)) : kNoState;
+  std::vector<std::string_view> names((*machine.tree)[state].depth);
+  for (auto name = names.rbegin(); name != names.rend(); ++name, state = (*machine.tree)[state].parent)
+    *name = (*machine.tree)[state].name;
+  return names;
+}
+
+Instance World::find(std::string_view name) const { return simulation_->store().names.find(name); }
+bool World::exists(Instance instance) const { return simulation_->store().exists(instance); }
+std::string World::toText(const Value& value) const { return etho::toText(value, simulation_->store().names); }
+Time World::clock() const { return simulation_->store().now(); }
+const Error* World::error() const { return simulation_->error(); }
+Profile World::profile() const { return simulation_->phases().profile(); }
+
+}  // namespace etho
