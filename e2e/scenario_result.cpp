@@ -8,7 +8,7 @@ namespace {
 
 std::string render(const Diff& diff, bool color) {
   const auto show = [color](DiffLine::Side side, const std::string& text) {
-    const std::string line = std::string{static_cast<char>(side), ' '} + text;
+    std::string line = std::string{static_cast<char>(side), ' '} + text;
     if (!color || side == DiffLine::Side::Both) return line;
     return concat(side == DiffLine::Side::Expected ? "\x1b[31m" : "\x1b[32m", line, "\x1b[0m");
   };

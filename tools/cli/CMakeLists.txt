@@ -5,7 +5,15 @@ find_package(Threads REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(etho-cli ${sources})
 set_target_properties(etho-cli PROPERTIES OUTPUT_NAME etho)
-target_link_libraries(etho-cli PRIVATE etho::scenario CLI11::CLI11 Threads::Threads)
+target_link_libraries(etho-cli PRIVATE etho::scenario CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+target_compile_definitions(etho-cli PRIVATE ETHO_VERSION="${PROJECT_VERSION}")
 etho_set_flags(etho-cli)
 
 install(TARGETS etho-cli)
+
+# Writes the committed files that derive from the registry. Tests fail while they are stale.
+add_custom_target(regenerate
+  COMMAND etho-cli schema behavior > schema/behavior.schema.json
+  COMMAND etho-cli schema scenario > schema/scenario.schema.json
+  COMMAND etho-cli nodes --markdown > docs/nodes.md
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -5,6 +5,9 @@ function(etho_set_flags target)
 
   # Fused multiply-add would change results. The other two change none, and let loops over lanes be vectorised.
   target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(${target} PRIVATE -Wno-restrict)  # GCC 12 raises it for a plain "text" + std::string.
+  endif()
 
   if(ETHO_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)

@@ -1,0 +1,50 @@
+// What each subcommand is asked to do. Each returns the exit code.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/api/registry.hpp"
+#include "tools/cli/engine.hpp"
+
+namespace etho::cli {
+
+// Rule 9.3.
+inline constexpr int kSuccess = 0;
+inline constexpr int kFailure = 1;
+inline constexpr int kWrongCall = 2;
+
+struct RunRequest {
+  std::string file;
+  std::optional<int64_t> ticks;
+  bool trace = false;
+  bool realtime = false;
+  bool profile = false;
+  EngineChoice engine;
+};
+int runCommand(const RunRequest& request, const Registry& nodes);
+
+struct TestRequest {
+  std::vector<std::string> paths;
+  EngineChoice engine;
+};
+int testCommand(const TestRequest& request, const Registry& nodes);
+
+struct CheckRequest {
+  std::vector<std::string> files;
+  bool json = false;
+  bool listing = false;
+  bool plain = false;
+};
+int checkCommand(const CheckRequest& request, const Registry& nodes);
+
+struct NodesRequest {
+  std::optional<std::string> type;
+  bool json = false;
+  bool markdown = false;
+};
+int nodesCommand(const NodesRequest& request, const Registry& nodes);
+
+}  // namespace etho::cli
