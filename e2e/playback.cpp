@@ -21,8 +21,8 @@ std::string describeError(std::string_view code, std::string_view node) {
 }  // namespace
 
 Playback::Playback(const Scenario& scenario, WorldOptions options) : scenario_(scenario) {
-  for (const Step& step : scenario.script().steps) {
-    const auto* check = std::get_if<LogCheck>(std::get_if<Check>(&step.action));
+  for (const ScriptStep& step : scenario.script().steps) {
+    const auto* check = std::get_if<LogCheck>(std::get_if<Expectation>(&step.action));
     if (check != nullptr) logChecksToCome_.push_back(check->lines.size());
   }
   if (!logChecksToCome_.empty()) {
@@ -42,12 +42,12 @@ void Playback::keep(std::string_view line) {
 ScenarioResult Playback::run() {
   World* const running = world();
   if (running != nullptr) note(running->start());
-  for (const Step& step : scenario_.script().steps) {
+  for (const ScriptStep& step : scenario_.script().steps) {
     step_ = step.location;
-    if (const Check* expected = std::get_if<Check>(&step.action)) {
+    if (const Expectation* expected = std::get_if<Expectation>(&step.action)) {
       std::visit([this](const auto& one) { this->check(one); }, *expected);
     } else if (running != nullptr && running->error() == nullptr) {
-      std::visit([&](const auto& one) { this->call(*running, one); }, std::get<Call>(step.action));
+      std::visit([&](const auto& one) { this->call(*running, one); }, std::get<HostCall>(step.action));
     }
   }
 
@@ -193,10 +193,10 @@ void Playback::fail(std::string message, Diff diff) {
 
 std::vector<FailedStep> Playback::describeFailures() {
   // Where load errors that nobody expects are the cause, the checks that then failed say nothing more.
-  const auto isErrorCheck = [](const Step& step) {
-    return std::get_if<ErrorCheck>(std::get_if<Check>(&step.action)) != nullptr;
+  const auto isErrorCheck = [](const ScriptStep& step) {
+    return std::get_if<ErrorCheck>(std::get_if<Expectation>(&step.action)) != nullptr;
   };
-  const std::vector<Step>& steps = scenario_.script().steps;
+  const std::vector<ScriptStep>& steps = scenario_.script().steps;
   if (mismatches_.empty() || (!world_ && std::none_of(steps.begin(), steps.end(), isErrorCheck))) return {};
 
   // In the order in which the reporter gives them back, so that each meets its diff again.

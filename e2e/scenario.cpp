@@ -21,8 +21,8 @@ Scenario::Scenario(const std::string& path, const Registry& nodes, const LoadOpt
 ScenarioResult testScenario(const std::string& path, const Registry& nodes, const ScenarioOptions& options) {
   const Scenario scenario(path, nodes, options.load);
   ScenarioResult result = Playback(scenario, options.world).run();
-  const auto isCheck = [](const Step& step) { return std::holds_alternative<Check>(step.action); };
-  const std::vector<Step>& steps = scenario.script().steps;
+  const auto isCheck = [](const ScriptStep& step) { return std::holds_alternative<Expectation>(step.action); };
+  const std::vector<ScriptStep>& steps = scenario.script().steps;
   if (scenario.errors().empty() && std::none_of(steps.begin(), steps.end(), isCheck)) {
     FailedStep& failure = result.failures.emplace_back();
     failure.file = path;

@@ -92,18 +92,19 @@ struct ErrorCheck {
   std::optional<std::string> node;
 };
 
-using Call = std::variant<TickStep, KeyStep, CollisionStep, SendStep, SpawnStep, DestroyStep, SetStep, SetStateStep>;
-using Check = std::variant<LogCheck, StateCheck, VariableCheck, ErrorCheck>;
+using HostCall =
+    std::variant<TickStep, KeyStep, CollisionStep, SendStep, SpawnStep, DestroyStep, SetStep, SetStateStep>;
+using Expectation = std::variant<LogCheck, StateCheck, VariableCheck, ErrorCheck>;
 
-struct Step {
+struct ScriptStep {
   Location location;
-  std::variant<Call, Check> action;
+  std::variant<HostCall, Expectation> action;
 };
 
 // Which instance a `spawn` step makes is known only once it has run. So each Instance in a step is a stand-in, good
 // only for getting its name from `names`.
 struct Script {
-  std::vector<Step> steps;
+  std::vector<ScriptStep> steps;
   InstanceNames names;
 };
 

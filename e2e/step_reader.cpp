@@ -100,7 +100,7 @@ class StepReader {
     if (dt && (*dt < 0 || !std::isfinite(*dt))) {
       reporter_.error(fields.optional("dt")->location(), "'dt' must be a number of seconds, 0 or more");
     }
-    add(value, Call(TickStep{count, dt.value_or(dt_.value_or(0)), key == "fixed_tick"}));
+    add(value, HostCall(TickStep{count, dt.value_or(dt_.value_or(0)), key == "fixed_tick"}));
   }
 
   void readWait(const Fields& fields, const Json& value, std::string_view key) {
@@ -113,13 +113,13 @@ class StepReader {
       reporter_.error(value.location(), concat("this wait is too long: a step may take ", kMostTicks, " ticks at most"),
                       R"(use "tick" with a larger "dt")");
     }
-    add(value, Call(TickStep{count, *dt_, false}));
+    add(value, HostCall(TickStep{count, *dt_, false}));
   }
 
   void readKey(const Fields& fields, const Json& value, std::string_view key) {
     if (fields.optional(key, Kind::Text) == nullptr) return;
-    if (key != "key_up") add(value, Call(KeyStep{std::string(value.text()), true}));
-    if (key != "key_down") add(value, Call(KeyStep{std::string(value.text()), false}));
+    if (key != "key_up") add(value, HostCall(KeyStep{std::string(value.text()), true}));
+    if (key != "key_down") add(value, HostCall(KeyStep{std::string(value.text()), false}));
   }
 
   void readCollision(const Fields& /*fields*/, const Json& value, std::string_view key) {
@@ -127,7 +127,8 @@ class StepReader {
       reporter_.error(value.location(), concat(quote(key), " must be a list of two instances' names"));
       return;
     }
-    add(value, Call(CollisionStep{readInstance(value.items()[0]), readInstance(value.items()[1]), key == "collide"}));
+    add(value,
+        HostCall(CollisionStep{readInstance(value.items()[0]), readInstance(value.items()[1]), key == "collide"}));
   }
 
   void readSend(const Fields& fields, const Json& value, std::string_view key) {
@@ -135,7 +136,7 @@ class StepReader {
     const Json* to = fields.optional("to");
     const auto receiver = to != nullptr ? std::optional(readInstance(*to)) : std::nullopt;
     const auto with = fields.items("with", Kind::Object);
-    if (event) add(value, Call(SendStep{*event, receiver, names_.arguments(*event, with)}));
+    if (event) add(value, HostCall(SendStep{*event, receiver, names_.arguments(*event, with)}));
   }
 
   void readSpawn(const Fields& fields, const Json& value, std::string_view key) {
@@ -144,7 +145,7 @@ class StepReader {
     const auto with = fields.items("with", Kind::Object);
     if (behavior) {
       const std::string given(name != nullptr ? name->text() : "");
-      add(value, Call(SpawnStep{*behavior, given, names_.arguments(*behavior, with)}));
+      add(value, HostCall(SpawnStep{*behavior, given, names_.arguments(*behavior, with)}));
     }
     if (name == nullptr) return;
     expectName(name->name(), "an instance", reporter_);
@@ -154,13 +155,13 @@ class StepReader {
   void readDestroy(const Fields& /*fields*/, const Json& value, std::string_view /*key*/) {
     const Instance instance = readInstance(value);
     names_.release(instance);
-    add(value, Call(DestroyStep{instance}));
+    add(value, HostCall(DestroyStep{instance}));
   }
 
   void readSet(const Fields& fields, const Json& /*value*/, std::string_view key) {
     for (const Json& member : fields.items(key, Kind::Object)) {
       VariableCheck path = readVariable(member);
-      add(member, Call(SetStep{path.instance, path.variable, std::move(path.value)}));
+      add(member, HostCall(SetStep{path.instance, path.variable, std::move(path.value)}));
     }
   }
 
@@ -169,7 +170,7 @@ class StepReader {
       const auto target = names_.machine(member.key());
       if (!expectKind(member, Kind::Text, "a state", reporter_) || !target) continue;
       const StateId state = names_.state(target->id, member.name()).value_or(kNoState);
-      add(member, Call(SetStateStep{target->instance, target->id, state}));
+      add(member, HostCall(SetStateStep{target->instance, target->id, state}));
     }
   }
 
@@ -184,8 +185,8 @@ class StepReader {
     // A step that is itself malformed must not pass by expecting the scene to be invalid.
     if (reporter_.count() != errorsBeforeStep_) steps_.resize(first);
 
-    for (const Json& member : states) add(member, Check(readStateCheck(member)));
-    for (const Json& member : variables) add(member, Check(readVariable(member)));
+    for (const Json& member : states) add(member, Expectation(readStateCheck(member)));
+    for (const Json& member : variables) add(member, Expectation(readVariable(member)));
   }
 
   void readErrorCheck(const Fields& fields) {
@@ -201,7 +202,7 @@ class StepReader {
         for (const std::string_view known : codes) suggestion.consider(known);
       });
     }
-    add(*code, Check(ErrorCheck{std::string(code->text()), textOf(node)}));
+    add(*code, Expectation(ErrorCheck{std::string(code->text()), textOf(node)}));
   }
 
   void readLogCheck(const Fields& fields) {
@@ -211,7 +212,7 @@ class StepReader {
     for (const Json& line : log->items()) {
       if (expectKind(line, Kind::Text, "a line of 'log'", reporter_)) check.lines.emplace_back(line.text());
     }
-    add(*log, Check(std::move(check)));
+    add(*log, Expectation(std::move(check)));
   }
 
   StateCheck readStateCheck(const Json& member) {
@@ -239,14 +240,14 @@ class StepReader {
     return text != nullptr ? std::optional<std::string>(text->text()) : std::nullopt;
   }
 
-  void add(const Json& member, std::variant<Call, Check> action) {
+  void add(const Json& member, std::variant<HostCall, Expectation> action) {
     steps_.push_back({member.key().location, std::move(action)});
   }
 
   std::optional<double> dt_;
   StepNames names_;
   Reporter& reporter_;
-  std::vector<Step> steps_;
+  std::vector<ScriptStep> steps_;
   size_t errorsBeforeStep_ = 0;
 };
 
