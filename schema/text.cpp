@@ -3,11 +3,23 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 #include <iterator>
 
 namespace etho {
 
-size_t countCodePoints(std::string_view text) { return std::count_if(text.begin(), text.end(), startsCodePoint); }
+// Eight bytes at a time, since graphs measure texts in every tick.
+size_t countCodePoints(std::string_view text) {
+  constexpr uint64_t kEachByte = 0x0101010101010101U;
+  size_t count = text.size();
+  for (uint64_t bytes = 0; text.size() >= sizeof(bytes); text.remove_prefix(sizeof(bytes))) {
+    std::memcpy(&bytes, text.data(), sizeof(bytes));
+    count -= (bytes >> 7U & ~bytes >> 6U & kEachByte) * kEachByte >> 56U;
+  }
+  for (const char byte : text) count -= startsCodePoint(byte) ? 0 : 1;
+  return count;
+}
 
 std::string toLower(std::string_view text) {
   std::string out(text);

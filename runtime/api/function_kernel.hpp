@@ -109,15 +109,13 @@ struct FunctionKernel<Function, std::function<R(Parameters...)>> {
     }
     const R result = invoke(function, slot, std::index_sequence_for<Parameters...>());
     if constexpr (kResult == kText) {
-      Slot text = 0;
-      call.heap->append(text, result);
-      call.heap->release(std::exchange(slot(kInputSlots), text));
+      call.heap->replace(slot(kInputSlots), result);
     } else {
       Port<R>::write(from<kInputSlots>(slot), result);
     }
   }
 
-  static void all(const void* function, const Arguments& firstLane) {
+  static void all(const void* function, const Arguments& firstLane, Mask written) {
     static_assert(!kResult.isReference() && (!Port<Parameters>::kType.isReference() && ...),
                   "a vectorized function takes and returns numbers and vectors only; use run() for texts");
     const auto columns = [&]<size_t... kIndexes>(std::index_sequence<kIndexes...> /*slots*/) {
@@ -127,7 +125,11 @@ struct FunctionKernel<Function, std::function<R(Parameters...)>> {
     ETHO_INDEPENDENT_LANES
     for (int lane = 0; lane < kLanes; ++lane) {
       const auto slot = [&columns, lane](size_t index) -> Slot& { return columns[index][lane]; };
-      Port<R>::write(from<kInputSlots>(slot), invoke(function, slot, std::index_sequence_for<Parameters...>()));
+      std::array<Slot, kResult.width()> result{};
+      Port<R>::write([&result](size_t index) -> Slot& { return result[index]; },
+                     invoke(function, slot, std::index_sequence_for<Parameters...>()));
+      for (size_t i = 0; i < result.size(); ++i)
+        slot(kInputSlots + i) = ifActive(written, lane, result[i], slot(kInputSlots + i));
     }
   }
 

@@ -43,6 +43,17 @@ Operands Assembler::constant(const Value& value) {
   return operands;
 }
 
+uint32_t Assembler::addFrame(bool isCall) {
+  frames_.push_back({{}, {}, isCall});
+  return static_cast<uint32_t>(frames_.size()) - 1;
+}
+
+Places Assembler::addToFrame(uint32_t frame, Type type) {
+  const Places places = registers_.places(type);
+  for (const Place place : places) (type.isReference() ? frames_[frame].owners : frames_[frame].plain).push_back(place);
+  return places;
+}
+
 Instruction& Assembler::emit(Op op, std::span<const Operand> inputs, std::span<const Place> outputs, uint32_t extra) {
   if (op == Op::Jump || op == Op::JumpIf) labels_[extra].firstJump = std::min(labels_[extra].firstJump, position());
   std::vector<Operand>& operands = program_.code.operands;

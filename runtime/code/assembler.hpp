@@ -39,6 +39,16 @@ class Assembler {
   Place temporary() { return temporaries_.place(); }
   Places temporaries(Type type) { return temporaries_.places(type); }
   SlotAllocator& registers() { return registers_; }
+  // A frame's registers are put in a row when the code is finished.
+  struct OpenFrame {
+    std::vector<Operand> plain;
+    std::vector<Operand> owners;
+    bool isCall = false;
+  };
+  uint32_t addFrame(bool isCall);
+  Places addToFrame(uint32_t frame, Type type);
+  std::vector<OpenFrame>& frames() { return frames_; }
+
   uint32_t temporaryCount() const { return temporaries_.size(); }
 
   // The reference is good until the next instruction is written.
@@ -109,6 +119,7 @@ class Assembler {
   SlotAllocator temporaries_{Space::Temporary};
   std::unordered_map<Slot, Operand> plainConstants_;
   std::unordered_map<std::string, Operand> textConstants_;
+  std::vector<OpenFrame> frames_;
   std::vector<LabelUse> labels_;
   std::vector<Skipped> skipped_;  // In order, and apart.
   uint32_t site_ = 0;

@@ -50,8 +50,8 @@ namespace etho {
   X(Spawn, Deferred, kFails)           /* arguments -> instance, if it is read; a spawn                   */ \
   X(Destroy, Ordered, kFails)          /* instance                                                        */ \
   X(Enter, Own, kFails)                /* the caller's call record -> the callee's; a FrameTag            */ \
-  X(Spill, Ordered, kFails | kHidden)  /* a frame, moved aside for a call that may come back to it        */ \
-  X(Unspill, Ordered, kHidden)         /* a frame                                                         */
+  X(Spill, Ordered, kFails | kHidden)  /* values -> the callee's; a frame, moved aside for a recursion     */ \
+  X(Unspill, Ordered, kHidden)         /* values -> the caller's; the frame, brought back                  */
 
 // Control: name, traits.
 #define ETHO_CONTROL(X)                                                                                      \
@@ -102,6 +102,9 @@ const OpInfo& info(Op op);
 constexpr bool isOperation(Op op) { return op < Op::Assign; }
 constexpr bool isComparison(Op op) { return op >= Op::EqualInt && isOperation(op); }
 constexpr bool isAction(Op op) { return !isOperation(op) && op < Op::Jump; }
+
+// The most slots that a Spill or an Unspill carries across.
+inline constexpr size_t kMostCarried = 16;
 
 enum class MoveMode : uint8_t {
   Plain,

@@ -37,7 +37,7 @@ struct KernelCall {
 // A node's C++ function.
 struct Kernel {
   using One = void (*)(const void* function, KernelCall& call);
-  using All = void (*)(const void* function, const Arguments& firstLane);
+  using All = void (*)(const void* function, const Arguments& firstLane, Mask written);
 
   std::string name;
   std::shared_ptr<const void> function;

@@ -24,6 +24,25 @@ constexpr Mask laneBit(int lane) { return Mask{1} << static_cast<unsigned>(lane)
 constexpr Mask lanesBelow(size_t lane) { return lane >= kLanes ? kAllLanes : laneBit(static_cast<int>(lane)) - 1; }
 constexpr int firstLane(Mask lanes) { return std::countr_zero(lanes); }
 
+// The baseline has no instruction for this, and std::popcount would be a library call there.
+constexpr int countLanes(Mask lanes) {
+  lanes -= lanes >> 1U & 0x5555555555555555U;
+  lanes = (lanes & 0x3333333333333333U) + (lanes >> 2U & 0x3333333333333333U);
+  return static_cast<int>(((lanes + (lanes >> 4U)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56U);
+}
+
+// A table rather than a shift, since not every vector unit can shift each lane by its own amount.
+inline constexpr Column kLaneBits = [] {
+  Column bits{};
+  for (int lane = 0; lane < kLanes; ++lane) bits.lanes[lane] = laneBit(lane);
+  return bits;
+}();
+
+// For loops over all lanes: `value` if the lane is among `lanes`, else `idle`.
+constexpr Slot ifActive(Mask lanes, int lane, Slot value, Slot idle) {
+  return (kLaneBits.lanes[lane] & lanes) != 0 ? value : idle;
+}
+
 template <class Visit>
 void forEachLane(Mask lanes, Visit&& visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(firstLane(lanes));

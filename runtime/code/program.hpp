@@ -129,11 +129,15 @@ struct Behavior {
   bool waits = false;  // Whether any of its flows can.
 };
 
-// The registers that a flow, or one call within it, must keep when it waits.
+// The registers that a flow, or one call within it, must keep when it waits. They lie in a row, the plain ones first.
 struct Frame {
-  std::vector<Operand> plain;
-  std::vector<Operand> owners;        // Of texts and lists. They are empty whenever the frame is not in use.
-  std::optional<Operand> callRecord;  // Of a called behavior: its depth, and the FrameTag of its caller.
+  uint32_t size() const { return plain + owners; }
+  Operand operator[](uint32_t index) const { return {Space::Register, first + index}; }
+
+  uint32_t first = 0;
+  uint32_t plain = 0;
+  uint32_t owners = 0;  // Of texts and lists. They are empty whenever the frame is not in use.
+  bool isCall = false;  // Then its first register is the call record: the depth, and the FrameTag of the caller.
 };
 
 // A frame, and whether it has been spilled to make room for a call.

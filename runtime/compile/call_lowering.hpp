@@ -7,8 +7,8 @@
 
 namespace etho {
 
-// Finds the cycles among calls, and which callees can wait.
-void planCalls(const Table<BehaviorId, Graph>& graphs, Workshop& shop);
+// Finds the cycles among calls, which callees can wait, and which are small.
+void planCalls(const Table<BehaviorId, Graph>& graphs, bool optimize, Workshop& shop);
 
 void lowerCall(NodeId id, uint32_t callerFrame, Reader& reader);
 

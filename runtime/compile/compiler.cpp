@@ -60,7 +60,7 @@ std::optional<Program> compile(const Project& project, const Registry& registry,
 
   for (const JsonFile& file : project.files) program.sources.push_back(file.source());
   Assembler assembler(program);
-  lowerProgram(project, graphs, options.profile, program, assembler);
+  lowerProgram(project, graphs, options, program, assembler);
   layOut(program, assembler);
   if (options.optimize) optimize(program, assembler);
   emit(program, assembler);

@@ -15,7 +15,7 @@ Continuations::Merged Continuations::merge(uint32_t group, uint32_t frame, Label
   for (uint32_t wire = wires_[lastWire_[group]].previous; wire != kAbsent; wire = wires_[wire].previous) {
     if (code_.destination(wires_[wire].continuation.*which) == first) continue;
     const Label label = code_.label();
-    const Place link = unit_.shop.addToFrame(frame, kInt)[0];
+    const Place link = unit_.shop.code.addToFrame(frame, kInt)[0];
     code_.bind(label);
     code_.emit(Op::Return, {link});
     return {label, link};

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "runtime/compile/linker.hpp"
+
 namespace etho {
 namespace {
 
@@ -132,11 +134,33 @@ class TemporaryAllocator {
   uint32_t slots_ = 0;
 };
 
+void lineUpFrames(Program& program, Assembler& assembler) {
+  std::vector<uint32_t> renumbered(assembler.registers().size(), kUnset);
+  uint32_t next = 0;
+  for (const Assembler::OpenFrame& frame : assembler.frames()) {
+    program.frames.push_back(
+        {next, static_cast<uint32_t>(frame.plain.size()), static_cast<uint32_t>(frame.owners.size()), frame.isCall});
+    for (const Operand plain : frame.plain) renumbered[plain.index()] = next++;
+    for (const Operand owner : frame.owners) renumbered[owner.index()] = next++;
+  }
+  for (uint32_t& index : renumbered) index = index == kUnset ? next++ : index;
+  for (Operand& operand : program.code.operands) {
+    if (operand.in(Space::Register)) operand = {Space::Register, renumbered[operand.index()]};
+  }
+  for (Machine& machine : program.machines) {
+    if (machine.scope != Machine::Scope::Call) continue;
+    SlotAllocator cells(Space::Register);
+    cells.reserve(renumbered[machine.leaf.read().index()]);
+    layOutMachine(machine, cells);
+  }
+}
+
 }  // namespace
 
 void emit(Program& program, Assembler& assembler) {
   resolveLabelsAndSteps(program, assembler.labelCount());
   const uint32_t temporaries = TemporaryAllocator(program.code, assembler).allocate();
+  lineUpFrames(program, assembler);
   const std::array sizes = {program.globals.size(), static_cast<uint32_t>(program.constants.size()),
                             assembler.registers().size(), temporaries};
   for (size_t space = 0; space < sizes.size(); ++space)

@@ -45,18 +45,17 @@ void Flows::findFlows() {
   };
   if (unit_.callee != nullptr) addFlow(unit_.callee->frame, 0);
   flowOf_.assign(graph_.nodes.size(), kAbsent);
-  std::vector<Frame>& frames = unit_.shop.program.frames;
+
   for (const NodeId id : graph_.order.nodes) {
     if (!reached[id]) continue;
     if (unit_.callee == nullptr && flowOf_[leaderOf(id)] == kAbsent) {
-      flowOf_[leaderOf(id)] = addFlow(static_cast<uint32_t>(frames.size()), id);
-      frames.emplace_back();
+      flowOf_[leaderOf(id)] = addFlow(code_.addFrame(false), id);
     }
     flowOf_[id] = unit_.callee != nullptr ? 0 : flowOf_[leaderOf(id)];
     const Node& node = graph_.nodes[id];
     of(id).events += node.is(NodeKind::Event) ? 1 : 0;
     of(id).waits |=
-        node.type->waits || (node.type->calls && unit_.shop.callees[static_cast<BehaviorId>(node.subject.id)].waits);
+        node.type->waits || (node.type->calls && unit_.shop.calls[static_cast<BehaviorId>(node.subject.id)].waits);
   }
 }
 
@@ -81,13 +80,13 @@ void Flows::placeOutputs() {
     if (alwaysSet && !flow.waits) continue;  // It can be read from where the world puts it.
     output.places = addRegisters(flow, read.type);
     output.value = output.places;
-    if (!alwaysSet && !read.type.isReference())
+    if (!alwaysSet && !read.setBeforeRead && !read.type.isReference())
       flow.cleared.insert(flow.cleared.end(), output.places.begin(), output.places.end());
   }
 }
 
 Places Flows::addRegisters(Flow& flow, Type type) {
-  const Places places = unit_.shop.addToFrame(flow.frame, type);
+  const Places places = unit_.shop.code.addToFrame(flow.frame, type);
   if (type.isReference()) flow.owners.push_back(places[0]);
   return places;
 }
@@ -107,7 +106,9 @@ void Flows::writeEnds() {
     code_.setSite(flow.site);
     code_.bind(flow.end);
     if (!flow.owners.empty()) code_.emit(Op::Drop, std::span<const Operand>(), flow.owners);
-    if (unit_.callee != nullptr) {
+    if (unit_.callee != nullptr && unit_.callee->back) {
+      code_.jump(*unit_.callee->back);
+    } else if (unit_.callee != nullptr) {
       code_.emit(Op::Return, {unit_.callee->body.link});
     } else {
       code_.emit(Op::End);

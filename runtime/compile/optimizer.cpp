@@ -68,6 +68,51 @@ void removeUnread(Code& code, OperandMap<Usage>& usage) {
   code.instructions.erase(code.instructions.begin(), kept.base());
 }
 
+// Finds values given to registers that no path reads, as a callee's defaults mostly are. It looks only so far.
+class OverwriteFinder {
+ public:
+  OverwriteFinder(const Code& code, uint32_t labelCount) : code_(code), labelAt_(labelCount) {
+    for (uint32_t at = 0; at < code.instructions.size(); ++at) {
+      if (code.instructions[at].op == Op::Label) labelAt_[code.instructions[at].extra] = at;
+    }
+  }
+
+  bool isNeverRead(uint32_t at) {
+    constexpr int kFarthest = 48;
+    const Instruction& store = code_.instructions[at];
+    if (store.op != Op::Copy || !code_.outputs(store)[0].in(Space::Register)) return false;
+    const Operand place = code_.outputs(store)[0];
+    paths_ = {at + 1};
+    for (int looked = 0; !paths_.empty(); ++looked) {
+      const Instruction& next = code_.instructions[paths_.back()++];
+      const OpInfo& op = info(next.op);
+      const bool unknown = op.has(OpInfo::kHidden) || next.op == Op::Return || next.op == Op::Link ||
+                           next.inputs + next.outputs > kFarthest;
+      if (looked == kFarthest || unknown || contains(code_.inputs(next), place)) return false;
+      const bool overwrites = isOperation(next.op) && code_.outputs(next)[0] == place;
+      if (overwrites || op.has(OpInfo::kStops)) paths_.pop_back();
+      if (op.has(OpInfo::kTarget)) paths_.push_back(labelAt_[next.extra]);
+    }
+    return true;
+  }
+
+ private:
+  const Code& code_;
+  std::vector<uint32_t> labelAt_;
+  std::vector<uint32_t> paths_;
+};
+
+void removeOverwritten(Code& code, uint32_t labelCount) {
+  OverwriteFinder finder(code, labelCount);
+  std::vector<bool> dead(code.instructions.size());
+  for (uint32_t at = 0; at < dead.size(); ++at) dead[at] = finder.isNeverRead(at);
+  size_t size = 0;
+  for (size_t at = 0; at < dead.size(); ++at) {
+    if (!dead[at]) code.instructions[size++] = code.instructions[at];
+  }
+  code.instructions.resize(size);
+}
+
 // Has the instruction that computes `temporary` write to `place` instead, if nothing since could tell.
 bool redirect(Code& code, size_t end, Operand temporary, Operand place) {
   constexpr size_t kFarthest = 12;
@@ -105,6 +150,7 @@ void optimize(Program& program, Assembler& assembler) {
   invertLoops(program, assembler);
   dropUnusedLabels(program, assembler.labelCount());
   numberValues(program, assembler);
+  removeOverwritten(program.code, assembler.labelCount());
   OperandMap<Usage> usage = countUsage(program.code);
   removeUnread(program.code, usage);
   removeCopies(program.code, usage);

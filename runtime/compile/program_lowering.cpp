@@ -63,10 +63,10 @@ void addListener(const Unit& unit, Trigger trigger, uint32_t subject, const List
   (listener.filter != 0 ? audiences.back().filtered : audiences.back().unfiltered).push_back(listener);
 }
 
-void lowerProgram(const Project& project, const Table<BehaviorId, Graph>& graphs, bool profile, Program& program,
-                  Assembler& code) {
-  Workshop shop{program, code, profile, code.registers().place(), {}, {}, {}, {}, {}};
-  planCalls(graphs, shop);
+void lowerProgram(const Project& project, const Table<BehaviorId, Graph>& graphs, const CompileOptions& options,
+                  Program& program, Assembler& code) {
+  Workshop shop{program, code, options.profile, code.registers().place(), {}, {}, {}, {}, {}};
+  planCalls(graphs, options.optimize, shop);
   Table<BehaviorId, TermPlan> plans;
   Table<BehaviorId, uint32_t> firstSites;
   const auto lowerUnit = [&](BehaviorId behavior, Callee* callee) {
@@ -81,14 +81,11 @@ void lowerProgram(const Project& project, const Table<BehaviorId, Graph>& graphs
     firstSites.push_back(addSites(project, graph, program));
     lowerUnit(graph.behavior, nullptr);
   }
-  while (!shop.calleesToLower.empty()) {
-    const BehaviorId behavior = shop.calleesToLower.back();
-    shop.calleesToLower.pop_back();
-    lowerUnit(behavior, &shop.callees[behavior]);
-  }
+  // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
+  for (size_t next = 0; next < shop.callees.size(); ++next) lowerUnit(shop.callees[next].behavior, &shop.callees[next]);
   for (const MachineId machine : shop.machinesWithVisits) addVisitCells(program.machines[machine], program);
   sortListeners(program);
-  program.profiled = profile;
+  program.profiled = options.profile;
 }
 
 }  // namespace etho

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "runtime/code/assembler.hpp"
+#include "runtime/compile/compiler.hpp"
 #include "runtime/compile/graph.hpp"
 #include "schema/project.hpp"
 
 namespace etho {
 
-void lowerProgram(const Project& project, const Table<BehaviorId, Graph>& graphs, bool profile, Program& program,
-                  Assembler& code);
+void lowerProgram(const Project& project, const Table<BehaviorId, Graph>& graphs, const CompileOptions& options,
+                  Program& program, Assembler& code);
 
 }  // namespace etho

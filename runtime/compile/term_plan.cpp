@@ -24,6 +24,48 @@ std::vector<uint8_t> countUses(const Graph& graph) {
   return uses;
 }
 
+// For each node that has one way in: a node that has certainly run before it, in the same flow.
+class Predecessors {
+ public:
+  explicit Predecessors(const Graph& graph) : graph_(graph), links_(graph.nodes.size()) {
+    for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+      const Node& node = graph.nodes[id];
+      for (const Range wires : node.ports.of(graph.portWires)) addTargets(id, wires);
+      addTargets(id, node.otherwise);
+      addTargets(id, node.then);
+    }
+  }
+
+  bool hasSetOutputs(NodeId source, NodeId reader) const {
+    constexpr int kFarthest = 32;
+    for (int i = 0; i < kFarthest && reader < links_.size() && links_[reader].wires == 1; ++i) {
+      const Link& link = links_[reader];
+      if (link.node == source) return link.inLoop || !graph_.nodes[source].type->loops;
+      reader = link.node;
+    }
+    return false;
+  }
+
+ private:
+  struct Link {
+    NodeId node = kAbsent;
+    bool inLoop = false;  // A loop sets its outputs only for a pass.
+    uint32_t wires = 0;
+  };
+
+  void addTargets(NodeId from, Range wires) {
+    bool first = true;
+    for (const Wire& wire : wires.of(graph_.wires)) {
+      if (wire.side != nullptr) continue;
+      Link& link = links_[wire.target];
+      link = {std::exchange(from, wire.target), std::exchange(first, false) && wire.inLoop, link.wires + 1};
+    }
+  }
+
+  const Graph& graph_;
+  std::vector<Link> links_;
+};
+
 }  // namespace
 
 TermPlan::TermPlan(const Graph& graph) : entries_(graph.terms.size()) {
@@ -56,12 +98,14 @@ void TermPlan::findOutputs(const Graph& graph, const std::vector<uint8_t>& uses)
     if (uses[term] > 0 && graph.terms[term].kind == Term::Kind::Output) terms.push_back(term);
   }
   const auto key = [&](TermId term) { return std::pair(graph.terms[term].subject.id, graph.terms[term].index); };
+  const Predecessors predecessors(graph);
   std::sort(terms.begin(), terms.end(), [&](TermId a, TermId b) { return key(a) < key(b); });
   for (const TermId term : terms) {
     const auto [node, port] = key(term);
     if (outputs_.empty() || outputs_.back().node != node || outputs_.back().port != port) {
       outputs_.push_back({node, port, graph.terms[term].type});
     }
+    outputs_.back().setBeforeRead &= predecessors.hasSetOutputs(node, graph.terms[term].site);
     entries_[term].output = static_cast<uint32_t>(outputs_.size()) - 1;
   }
 }

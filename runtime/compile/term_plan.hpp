@@ -26,6 +26,7 @@ class TermPlan {
     NodeId node;
     uint32_t port;
     Type type;
+    bool setBeforeRead = true;  // Known to be, so that it need not be given its default.
   };
 
   explicit TermPlan(const Graph& graph);

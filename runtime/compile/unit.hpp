@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <set>
 #include <unordered_map>
@@ -22,12 +23,10 @@ struct SharedCode {
   Place link;
 };
 
-// A behavior as something to call.
+// One lowering of a behavior as a call.
 struct Callee {
-  uint32_t cycle = 0;  // Callees with the same number can reach each other.
-  bool waits = false;
-
-  bool prepared = false;
+  BehaviorId behavior{};
+  std::optional<Label> back;  // If it serves one call only: where that goes on.
   SharedCode body;
   uint32_t frame = 0;
   Place record;
@@ -39,15 +38,15 @@ struct Callee {
   std::optional<SharedCode> reset;
 };
 
-struct Workshop {
-  // Adds registers for a value to a frame.
-  Places addToFrame(uint32_t frame, Type type) {
-    const Places places = code.registers().places(type);
-    Frame& registers = program.frames[frame];
-    for (const Place place : places) (type.isReference() ? registers.owners : registers.plain).push_back(place);
-    return places;
-  }
+// What is known of a behavior as something to call.
+struct CallPlan {
+  uint32_t cycle = 0;  // Behaviors with the same number can reach each other.
+  bool waits = false;
+  bool writtenOut = false;  // Small enough for each call to have a copy of its own.
+  Callee* shared = nullptr;
+};
 
+struct Workshop {
   void mark() {
     if (profile) code.emit(Op::Mark);
   }
@@ -57,8 +56,8 @@ struct Workshop {
   bool profile = false;
   Place reading;                 // Counts the readings that use routines.
   std::vector<Place> ownerPool;  // For the texts and lists that one reading makes.
-  Table<BehaviorId, Callee> callees;
-  std::vector<BehaviorId> calleesToLower;
+  Table<BehaviorId, CallPlan> calls;
+  std::deque<Callee> callees;
   std::unordered_map<const Kernel*, uint32_t> kernels;
   std::set<MachineId> machinesWithVisits;
 };

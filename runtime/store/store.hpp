@@ -9,6 +9,7 @@
 #include "runtime/store/crowd.hpp"
 #include "runtime/store/schedule.hpp"
 #include "runtime/store/set_state.hpp"
+#include "runtime/store/spill_stack.hpp"
 #include "schema/limits.hpp"
 
 namespace etho {
@@ -120,6 +121,7 @@ class Store {
   bool holdsGlobalMoves = false;  // Rule 4.6.
   std::vector<QueuedMove> heldMoves;
   Mail mail;
+  SpillStack spilled;
   RunningFlow flow;
   Slot draft = 0;  // Owns a text or a list while it is being made.
   std::function<void(std::string_view)> log;
@@ -140,8 +142,7 @@ class Store {
   void restoreFrame(const Frame& frame, const Slot* from);
 
   std::vector<Slot> slots_;  // Globals, constants, registers and temporaries.
-  std::vector<Slot> spilled_;
-  size_t spilledSize_ = 0;
+
   std::vector<Crowd*> disturbed_;
   uint64_t serial_ = 0;
   uint64_t moveNumber_ = 0;

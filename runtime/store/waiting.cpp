@@ -2,6 +2,7 @@
 //
 // A wait keeps each frame that its flow is in, innermost first. Each is its plain registers, then its owners, then
 // its FrameTag, so that the list can be read from its end.
+#include <algorithm>
 #include <cmath>
 
 #include "runtime/store/store.hpp"
@@ -9,15 +10,13 @@
 namespace etho {
 namespace {
 
-size_t sizeOf(const Frame& frame) { return frame.plain.size() + frame.owners.size(); }
-
 // Shows `visit` each kept frame, outermost first.
 template <class Visitor>
 void forEachFrame(const Program& program, Slot frames, Visitor visit) {
-  for (size_t end = etho::sizeOf(frames); end > 0;) {
+  for (size_t end = sizeOf(frames); end > 0;) {
     const Slot* slots = objectAt(frames)->slots();
     const FrameTag tag = FrameTag::unpack(slots[end - 1]);
-    end -= 1 + sizeOf(program.frames[tag.frame]);
+    end -= 1 + program.frames[tag.frame].size();
     visit(tag, slots + end);
   }
 }
@@ -25,36 +24,27 @@ void forEachFrame(const Program& program, Slot frames, Visitor visit) {
 }  // namespace
 
 void Store::takeFrame(const Frame& frame, Slot* to) {
-  const Slot* registers = slots_.data() + program.slotOf({Space::Register, 0});
-  for (const Operand plain : frame.plain) *to++ = registers[plain.index()];
-  for (const Operand owner : frame.owners) *to++ = std::exchange(slots_[program.slotOf(owner)], 0);
+  Slot* registers = slots_.data() + program.slotOf(frame[0]);
+  std::copy_n(registers, frame.size(), to);
+  std::fill_n(registers + frame.plain, frame.owners, 0);
 }
 
 void Store::restoreFrame(const Frame& frame, const Slot* from) {
-  Slot* registers = slots_.data() + program.slotOf({Space::Register, 0});
-  for (const Operand plain : frame.plain) registers[plain.index()] = *from++;
-  for (const Operand owner : frame.owners) registers[owner.index()] = *from++;
+  std::copy_n(from, frame.size(), slots_.data() + program.slotOf(frame[0]));
 }
 
 void Store::spill(uint32_t frame) {
-  const size_t size = sizeOf(program.frames[frame]);
-  budget.charge(size * sizeof(Slot));
-  spilledSize_ += size;
-  if (spilledSize_ > spilled_.size()) spilled_.resize(2 * spilledSize_);
-  takeFrame(program.frames[frame], spilled_.data() + spilledSize_ - size);
+  const size_t size = program.frames[frame].size();
+  spilled.makeRoom(size, budget);
+  takeFrame(program.frames[frame], spilled.push(size));
 }
 
-void Store::unspill(uint32_t frame) {
-  const size_t size = sizeOf(program.frames[frame]);
-  budget.refund(size * sizeof(Slot));
-  spilledSize_ -= size;
-  restoreFrame(program.frames[frame], spilled_.data() + spilledSize_);
-}
+void Store::unspill(uint32_t frame) { restoreFrame(program.frames[frame], spilled.pop(program.frames[frame].size())); }
 
 void Store::releaseFrames(Slot frames) {
   forEachFrame(program, frames, [&](FrameTag tag, const Slot* slots) {
     const Frame& frame = program.frames[tag.frame];
-    for (const Slot owned : std::span(slots + frame.plain.size(), frame.owners.size())) heap.release(owned);
+    for (const Slot owned : std::span(slots + frame.plain, frame.owners)) heap.release(owned);
   });
   heap.release(frames);
 }
@@ -104,9 +94,9 @@ void Store::beginWait(double seconds, uint32_t frame, uint32_t resume) {
   for (FrameTag tag{frame, false};;) {
     const Frame& registers = program.frames[tag.frame];
     const std::optional<FrameTag> caller =
-        registers.callRecord ? std::optional(FrameTag::unpack(read(*registers.callRecord))) : std::nullopt;
-    if (const size_t size = sizeOf(registers); size > 0) {
-      Object& kept = heap.edit(draft, kInt.list(), etho::sizeOf(draft) + size + 1);
+        registers.isCall ? std::optional(FrameTag::unpack(read(registers[0]))) : std::nullopt;
+    if (const size_t size = registers.size(); size > 0) {
+      Object& kept = heap.edit(draft, kInt.list(), sizeOf(draft) + size + 1);
       takeFrame(registers, kept.slots() + kept.size);
       kept.size += size + 1;
       kept.slots()[kept.size - 1] = tag.pack();

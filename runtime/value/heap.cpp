@@ -7,9 +7,10 @@
 namespace etho {
 namespace {
 
-constexpr uint64_t kSmallestBlock = 32;
 constexpr uint64_t kLargestPooledBlock = uint64_t{1} << 16U;
 constexpr uint64_t kMostSpareBytes = uint64_t{16} << 20U;
+
+bool isPooled(uint64_t capacity) { return capacity <= kLargestPooledBlock && (capacity & (capacity - 1)) == 0; }
 
 Slot referenceTo(Object* object) { return reinterpret_cast<uintptr_t>(object); }
 
@@ -58,11 +59,11 @@ uint64_t Heap::capacityFor(uint64_t bytes, uint64_t oldCapacity) const {
   const uint64_t doubled = bytes <= kLargestPooledBlock ? std::bit_ceil(std::max(bytes, kSmallestBlock))
                                                         : std::max(bytes, 2 * std::min(bytes, oldCapacity));
   // Near the limit, spare room must not be what trips it.
-  return std::min(doubled, bytes + (budget_.room() - std::min(bytes, budget_.room())) / 4);
+  return std::clamp(bytes + (budget_.room() - std::min(bytes, budget_.room())) / 4, kSmallestBlock, doubled);
 }
 
 Object* Heap::obtain(uint64_t capacity) {
-  if (capacity <= kLargestPooledBlock && std::has_single_bit(capacity)) {
+  if (isPooled(capacity)) {
     Object*& spare = spare_[std::countr_zero(capacity)];
     if (spare != nullptr) {
       spareBytes_ -= sizeof(Object) + capacity;
@@ -109,8 +110,7 @@ void Heap::discard(Object* object) {
 }
 
 void Heap::recycle(Object* object) {
-  if (object->capacity <= kLargestPooledBlock && std::has_single_bit(object->capacity) &&
-      spareBytes_ < kMostSpareBytes) {
+  if (isPooled(object->capacity) && spareBytes_ < kMostSpareBytes) {
     spareBytes_ += sizeof(Object) + object->capacity;
     object->size = referenceTo(std::exchange(spare_[std::countr_zero(object->capacity)], object));
     return;

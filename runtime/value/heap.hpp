@@ -17,6 +17,9 @@
 
 namespace etho {
 
+// Every object has room for this many bytes, so a short text can be copied as one block.
+inline constexpr uint64_t kSmallestBlock = 32;
+
 // The items follow this header in memory. A text's items are its bytes.
 struct Object {
   uint64_t references;
@@ -71,6 +74,17 @@ class Heap {
     Object& object = edit(owner, kText, sizeOf(owner) + text.size());
     std::memcpy(object.bytes() + object.size, text.data(), text.size());
     object.size += text.size();
+  }
+
+  // Like append(), in place of what the text was. Its memory is used again, unless that is shared or far too large.
+  void replace(Slot& owner, std::string_view text) {
+    Object* old = objectAt(owner);
+    if (old != nullptr && old->references == 1 && old->capacity <= 4 * (text.size() + kSmallestBlock)) {
+      old->size = 0;
+    } else {
+      release(std::exchange(owner, 0));
+    }
+    append(owner, text);
   }
 
   // Writes a value that fits `type` to slots that own nothing yet.

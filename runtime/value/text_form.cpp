@@ -55,14 +55,16 @@ std::string toText(const Value& value, const InstanceNames& names) {
   std::array<Slot, Type::kWidest> slots{};
   heap.store(value, value.type(), slots.data());
   Slot text = 0;
-  TextWriter(text, heap, names, fuel).write(value.type(), slots.data());
+  TextWriter writer(text, heap, names, fuel);
+  writer.write(value.type(), slots.data());
+  writer.finish();
   return std::string(textOf(text));
 }
 
 void TextWriter::write(std::string_view piece) {
-  heap_.append(text_, piece);
-  uncharged_ += piece.size();
-  if (uncharged_ >> Fuel::kItemsPerStepLog2 != 0) fuel_.chargeItems(std::exchange(uncharged_, 0));
+  if (piece.size() > kBufferSize - used_) finish();
+  if (piece.size() > kBufferSize) return append(piece);
+  used_ += piece.copy(buffer_.data() + used_, piece.size());
 }
 
 void TextWriter::writeItems(Type item, std::span<const Slot> slots, std::string_view brackets) {
@@ -74,10 +76,10 @@ void TextWriter::writeItems(Type item, std::span<const Slot> slots, std::string_
   write(brackets.substr(1));
 }
 
-void TextWriter::write(Type type, const Slot* slots) {
+void TextWriter::writeOther(Type type, const Slot* slots) {
   NumberBuffer buffer;
   if (type == kText) return write(textOf(*slots));
-  if (type == kInt) return write(formatInt(fromSlot<int64_t>(*slots), buffer));
+
   if (type == kFloat) return write(formatFloat(fromSlot<double>(*slots), buffer));
   if (type == kBool) return write(*slots != 0 ? "true" : "false");
   if (type == kInstance) return write(names_.textOf(fromSlot<Instance>(*slots)));

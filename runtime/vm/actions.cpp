@@ -23,13 +23,16 @@ void keep(const ActionCall& call, size_t input, Type type, Slot* to) {
   if (type.isReference()) Heap::retain(*to);
 }
 
-// Appends the parts from `firstPart` on. All those before it must be texts.
-void writeParts(ActionCall& call, size_t firstPart, Slot& text) {
-  TextWriter writer(text, *call.heap, call.store.names, call.fuel);
+// Writes the parts from `firstPart` on. All those before it must be texts.
+void writeParts(const ActionCall& call, size_t firstPart, TextWriter& writer) {
   size_t input = firstPart;
   for (const Type type : std::span(call.store.program.formats[call.instruction.extra]).subspan(firstPart)) {
-    writer.write(type, call.value(input, type).data());
-    input += type.width();
+    if (type.isVector()) {
+      writer.write(type, call.value(input, type).data());
+      input += type.width();
+    } else {
+      writer.write(type, &call.input(input++));
+    }
   }
 }
 
@@ -55,10 +58,23 @@ void post(ActionCall& call, Message::Kind kind, Instance to, size_t firstInput) 
   for (const uint32_t slot : call.store.program.events[event].references) Heap::retain(arguments[slot]);
 }
 
+// Copies the inputs to the outputs, across a change of the frame.
+void carryAcross(ActionCall& call, void (Store::*change)(uint32_t)) {
+  std::array<Slot, kMostCarried> values{};
+  for (uint32_t i = 0; i < call.instruction.inputs; ++i) values[i] = call.input(i);
+  (call.store.*change)(call.instruction.extra);
+  for (uint32_t i = 0; i < call.instruction.inputs; ++i) call.output(i) = values[i];
+}
+
 }  // namespace
 
-void failTooDeep(int64_t limit) {
-  throw Fault(ErrorCode::TooDeep, concat("calls are nested more than ", limit, " deep"),
+void Spill::run(ActionCall& call) { carryAcross(call, &Store::spill); }
+void Unspill::run(ActionCall& call) { carryAcross(call, &Store::unspill); }
+
+void Enter::run(ActionCall& call) {
+  call.output(0) = deeper(call.input(0), call.instruction.extra);
+  if (depthOf(call.output(0)) <= call.store.limits.depth) return;
+  throw Fault(ErrorCode::TooDeep, concat("calls are nested more than ", call.store.limits.depth, " deep"),
               "make the recursion end, or raise the limit 'depth'");
 }
 
@@ -110,15 +126,22 @@ void MakeList::run(ActionCall& call) {
 }
 
 void Join::run(ActionCall& call) {
-  if (extendsOwner(call)) return writeParts(call, 1, call.output(0));
-  writeParts(call, 0, call.store.draft);
-  finishDraft(call);
+  Slot& text = call.output(0);
+  const bool extends = extendsOwner(call);
+  TextWriter writer(extends ? text : call.store.draft, *call.heap, call.store.names, call.fuel);
+  writeParts(call, extends ? 1 : 0, writer);
+  if (const auto gathered = writer.gathered(); gathered && !extends) return call.heap->replace(text, *gathered);
+  writer.finish();
+  if (!extends) finishDraft(call);
 }
 
 void Log::run(ActionCall& call) {
   Store& store = call.store;
-  writeParts(call, 0, store.draft);
-  if (store.log) store.log(textOf(store.draft));
+  TextWriter writer(store.draft, *call.heap, store.names, call.fuel);
+  writeParts(call, 0, writer);
+  const std::optional<std::string_view> gathered = writer.gathered();
+  if (!gathered) writer.finish();
+  if (store.log) store.log(gathered.value_or(textOf(store.draft)));
   call.heap->release(std::exchange(store.draft, 0));
 }
 

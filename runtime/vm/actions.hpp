@@ -66,16 +66,10 @@ inline void SetState::run(ActionCall& call) {
 }
 
 inline void Destroy::run(ActionCall& call) { call.store.destroy(fromSlot<Instance>(call.input(0))); }
-inline void Spill::run(ActionCall& call) { call.store.spill(call.instruction.extra); }
-inline void Unspill::run(ActionCall& call) { call.store.unspill(call.instruction.extra); }
 
-[[noreturn]] void failTooDeep(int64_t limit);
-
-inline void Enter::run(ActionCall& call) {
-  const Slot depth = (call.input(0) >> 32U) + 1;
-  if (static_cast<int64_t>(depth) > call.store.limits.depth) failTooDeep(call.store.limits.depth);
-  call.arguments[1] = depth << 32U | call.instruction.extra;
-}
+// A call record holds the depth of the call, and the FrameTag of its caller.
+constexpr int64_t depthOf(Slot record) { return static_cast<int64_t>(record >> 32U); }
+constexpr Slot deeper(Slot record, uint32_t caller) { return static_cast<Slot>(depthOf(record) + 1) << 32U | caller; }
 
 }  // namespace action
 

@@ -8,13 +8,6 @@ namespace {
 // With so few lanes, going through them one by one touches less memory.
 constexpr int kFewLanes = 3;
 
-// A table rather than a shift, since not every vector unit can shift each lane by its own amount.
-constexpr Column kLaneBits = [] {
-  Column bits{};
-  for (int lane = 0; lane < kLanes; ++lane) bits.lanes[lane] = laneBit(lane);
-  return bits;
-}();
-
 template <class Holds>
 Mask lanesWhere(Holds holds) {
   Mask found = 0;
@@ -35,13 +28,9 @@ void writeEach(Slot* column, Mask lanes, ValueOf valueOf) {
 
 template <bool kKeepIdle, class ValueOf>
 void write(Slot* column, Mask lanes, ValueOf valueOf) {
-  if (std::popcount(lanes) <= kFewLanes) return writeEach(column, lanes, valueOf);
+  if (countLanes(lanes) <= kFewLanes) return writeEach(column, lanes, valueOf);
   if (!kKeepIdle || lanes == kAllLanes) return writeAll(column, valueOf);
-  writeAll(column, [&](int lane) {
-    const Slot value = valueOf(lane);
-    const Slot old = column[lane];
-    return (kLaneBits.lanes[lane] & lanes) != 0 ? value : old;
-  });
+  writeAll(column, [&](int lane) { return ifActive(lanes, lane, valueOf(lane), column[lane]); });
 }
 
 template <class Body, bool kKeepIdle>

@@ -22,8 +22,8 @@ void DeferredEffects::perform(const Effect& effect, Store& store, Row row) {
   const RunningFlow interrupted = store.flow;
   if (effect.kind == Effect::Kind::Wait) {
     size_t kept = instruction.inputs;
-    for (const Operand plain : store.program.frames[instruction.extra].plain)
-      store.slots()[store.program.slotOf(plain)] = call.arguments[kept++];
+    const Frame& frame = store.program.frames[instruction.extra];
+    for (uint32_t i = 0; i < frame.size(); ++i) store.slots()[store.program.slotOf(frame[i])] = call.arguments[kept++];
     store.flow = {row, fromSlot<Visit>(call.arguments[kept]), effect.waitsFrom};
   }
   effect.step->action(call);

@@ -1,76 +1,50 @@
-// Chooses each instruction's handler.
+// Decides where each step finds its operands, and so which handler it gets.
 #include "runtime/vm/scalar.hpp"
 
-// Every handler takes all of the interpreter's registers, whether it needs them or not.
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-#pragma GCC diagnostic ignored "-Wunused-but-set-parameter"
-#include "runtime/vm/scalar_handlers.hpp"
+#include "runtime/code/operations.hpp"
+#include "runtime/vm/scalar_dispatch.hpp"
 
 namespace etho {
 namespace {
 
-using handler::Mode;
+struct Kinds {
+  bool readsReal;
+  bool writesReal;
+};
 
-template <Mode kMode>
-using ModeTag = std::integral_constant<Mode, kMode>;
-
-// Calls `use` with each mode as a type.
-template <class Use>
-Handler withModes(Use use) {
-  return use();
+Kinds kindsOf(Op op) {
+  return withOperation(op, []<class Body>(Body /*body*/) {
+    return Kinds{std::is_same_v<typename Operation<Body>::A, double>,
+                 std::is_same_v<typename Operation<Body>::Result, double>};
+  });
 }
 
-template <class Use, class... Modes>
-Handler withModes(Use use, Mode first, Modes... rest) {
-  const auto fix = [&](auto tag) { return withModes([&](auto... tags) { return use(tag, tags...); }, rest...); };
-  if (first == Mode::Slots) return fix(ModeTag<Mode::Slots>());
-  return first == Mode::Self ? fix(ModeTag<Mode::Self>()) : fix(ModeTag<Mode::Last>());
-}
-
-class Threader {
+// Follows what the machine registers hold, through code that has one way in.
+class ModeChooser {
  public:
-  Threader(const Program& program, ScalarCode& out) : program_(program), code_(program.code), out_(out) {}
+  explicit ModeChooser(const Program& program)
+      : code_(program.code),
+        choices_(code_.instructions.size()),
+        writtenAt_(program.slotCount() - program.slotOf({Space::Temporary, 0})) {}
 
-  void thread() {
-    out_.addresses.reserve(code_.operands.size());
-    for (const Operand operand : code_.operands)
-      out_.addresses.push_back(offsetOf(operand) | (operand.in(Space::Local) ? 1U : 0U));
-    choices_.resize(code_.instructions.size());
-    writtenAt_.resize(program_.slotCount() - program_.slotOf({Space::Temporary, 0}));
-    for (uint32_t at = 0; at < choices_.size(); ++at) chooseModes(at);
-    out_.steps.reserve(choices_.size());
-    for (uint32_t at = 0; at < choices_.size(); ++at) out_.steps.push_back(stepFor(at));
+  std::vector<Choice> choose() && {
+    for (at_ = 0; at_ < choices_.size(); ++at_) {
+      const Instruction& instruction = code_.instructions[at_];
+      if (instruction.isTarget) forget();
+      choices_[at_].op = instruction.op == Op::JumpIf ? instruction.test : instruction.op;
+      if (isOperation(choices_[at_].op)) {
+        chooseForOperation(instruction, choices_[at_]);
+      } else {
+        chooseForOther(instruction, choices_[at_]);
+      }
+    }
+    return std::move(choices_);
   }
 
  private:
-  struct Choice {
-    Op op = Op::End;
-    Mode a = Mode::Slots;
-    Mode b = Mode::Slots;
-    Mode result = Mode::Slots;
-  };
-
-  struct Kinds {
-    bool readsReal;
-    bool writesReal;
-  };
-
-  static Kinds kindsOf(Op op) {
-    return withOperation(op, []<class Body>(Body /*body*/) {
-      return Kinds{std::is_same_v<typename Operation<Body>::A, double>,
-                   std::is_same_v<typename Operation<Body>::Result, double>};
-    });
-  }
-
-  uint32_t offsetOf(Operand operand) const {
-    return static_cast<uint32_t>(operand.in(Space::Local) ? operand.index() * sizeof(Column)
-                                                          : program_.slotOf(operand) * sizeof(Slot));
-  }
-
-  static bool hasShortcut(const Instruction& instruction) {
-    if (instruction.op == Op::ListGet) return instruction.outputs == 1;
-    const bool changes = instruction.op == Op::ListSet || instruction.op == Op::ListAdd;
-    return changes && !instruction.type.item().isReference() && instruction.type.item().width() == 1;
+  void forget() {
+    whole_ = {};
+    reals_ = {};
   }
 
   // A temporary is stored only if something reads it from memory.
@@ -79,128 +53,122 @@ class Threader {
     return operand.in(Space::Local) ? Mode::Self : Mode::Slots;
   }
 
-  Mode read(Operand operand, bool real) {
-    return operand == (real ? real_ : whole_) ? Mode::Last : readFromMemory(operand);
+  size_t ageOf(Operand real) const { return std::find(reals_.begin(), reals_.end(), real) - reals_.begin(); }
+  Mode readWhole(Operand operand) { return operand == whole_ ? Mode::Last : readFromMemory(operand); }
+
+  Mode readReal(Operand operand, Op op) {
+    const bool held = ageOf(operand) < (readsOlderReals(op) ? kRecentReals : 1);
+    return held ? static_cast<Mode>(static_cast<size_t>(Mode::Last) + ageOf(operand)) : readFromMemory(operand);
   }
 
-  Mode write(Operand operand, uint32_t at) {
+  Mode write(Operand operand) {
     if (whole_ == operand) whole_ = {};
-    if (real_ == operand) real_ = {};
+    std::replace(reals_.begin(), reals_.end(), operand, Operand());
     if (!operand.in(Space::Temporary)) return operand.in(Space::Local) ? Mode::Self : Mode::Slots;
-    writtenAt_[operand.index()] = at;
+    writtenAt_[operand.index()] = at_;
     return Mode::Last;
   }
 
-  void chooseModes(uint32_t at) {
-    const Instruction& instruction = code_.instructions[at];
+  void holdReal(Operand operand) {
+    std::shift_right(reals_.begin(), reals_.end(), 1);
+    reals_[0] = operand;
+  }
+
+  void chooseForOperation(const Instruction& instruction, Choice& choice) {
     const std::span<const Operand> inputs = code_.inputs(instruction);
-    Choice& choice = choices_[at];
-    choice.op = instruction.op == Op::JumpIf ? instruction.test : instruction.op;
-    if (instruction.isTarget) whole_ = real_ = {};
-    if (choice.op == Op::Copy && inputs[0] == real_ && inputs[0] != whole_) choice.op = Op::CopyFloat;
-    if (isOperation(choice.op)) {
-      const Kinds kinds = kindsOf(choice.op);
-      choice.a = read(inputs.front(), kinds.readsReal);
-      choice.b = read(inputs.back(), kinds.readsReal);
-      if (instruction.op == Op::JumpIf) return;
-      choice.result = write(code_.outputs(instruction)[0], at);
-      (kinds.writesReal ? real_ : whole_) = code_.outputs(instruction)[0];
-      return;
-    }
-    for (const Operand input : inputs) readFromMemory(input);
-    if (hasShortcut(instruction)) {
-      choice.a = instruction.op == Op::ListGet ? readFromMemory(inputs.front()) : read(inputs.front(), false);
-      choice.b = read(inputs.back(), false);
-    }
-    if (instruction.op != Op::Drop) {
-      for (const Operand output : code_.outputs(instruction)) choice.result = write(output, at);
-    }
-    const bool gets = instruction.op == Op::ListGet && hasShortcut(instruction);
-    whole_ = real_ = gets ? code_.outputs(instruction)[0] : Operand();
-  }
-
-  static Handler operationHandler(const Choice& choice) {
-    return withOperation(choice.op, [&]<class Body>(Body /*body*/) {
-      if constexpr (Operation<Body>::kBinary) {
-        return withModes([](auto a, auto b, auto result) -> Handler { return handler::compute<Body, a, b, result>; },
-                         choice.a, choice.b, choice.result);
-      } else {
-        return withModes([](auto a, auto result) -> Handler { return handler::compute<Body, a, a, result>; }, choice.a,
-                         choice.result);
-      }
-    });
-  }
-
-  static Handler jumpHandler(const Choice& choice, bool outcome) {
-    return withOperation(choice.op, [&]<class Body>(Body /*body*/) -> Handler {
-      if constexpr (std::is_same_v<typename Operation<Body>::Result, bool>) {
-        return withModes(
-            [outcome](auto a, auto b) -> Handler {
-              return outcome ? handler::jumpIf<Body, true, a, b> : handler::jumpIf<Body, false, a, b>;
-            },
-            choice.a, choice.b);
-      } else {
-        return nullptr;
-      }
-    });
-  }
-
-  static Handler shortcutHandler(const Choice& choice) {
-    return withModes(
-        [&](auto a, auto b, auto result) -> Handler {
-          if (choice.op == Op::ListGet) return handler::listGet<a, b, result>;
-          return choice.op == Op::ListSet ? handler::listSet<a, b, result> : handler::listAdd<a, result>;
-        },
-        choice.a, choice.b, choice.result);
-  }
-
-  Handler handlerFor(uint32_t at) const {
-    const Instruction& instruction = code_.instructions[at];
-    if (isOperation(instruction.op)) return operationHandler(choices_[at]);
-    if (hasShortcut(instruction)) return shortcutHandler(choices_[at]);
-    switch (instruction.op) {
-      case Op::Jump: return handler::jump;
-      case Op::JumpIf: return jumpHandler(choices_[at], instruction.mode != 0);
-      case Op::Next: return handler::next;
-      case Op::Link: return code_.instructions[at + 1].op == Op::Jump ? handler::call : handler::link;
-      case Op::Return: return handler::goBack;
-      case Op::Charge: return handler::charge;
-      case Op::Wait: return program_.profiled ? handler::waitProfiled : handler::wait;
-      case Op::End: return program_.profiled ? handler::endProfiled : handler::end;
-      case Op::Mark: return handler::mark;
-      default:
-        return withAction(instruction.op, []<class Body>(Body /*body*/) -> Handler { return handler::act<Body>; });
+    if (choice.op == Op::Copy && ageOf(inputs[0]) < kRecentReals && inputs[0] != whole_) choice.op = Op::CopyFloat;
+    const Kinds kinds = kindsOf(choice.op);
+    choice.a = kinds.readsReal ? readReal(inputs.front(), choice.op) : readWhole(inputs.front());
+    choice.b = kinds.readsReal ? readReal(inputs.back(), choice.op) : readWhole(inputs.back());
+    if (instruction.op == Op::JumpIf) return;
+    const Operand result = code_.outputs(instruction)[0];
+    choice.result = write(result);
+    if (kinds.writesReal) {
+      holdReal(result);
+    } else {
+      whole_ = result;
     }
   }
 
-  Step stepFor(uint32_t at) const {
-    const Instruction& instruction = code_.instructions[at];
-    Step step;
-    step.handler = handlerFor(at);
-    if (instruction.inputs > 0) {
-      step.a = offsetOf(code_.inputs(instruction).front());
-      step.b = offsetOf(code_.inputs(instruction).back());
+  // Each input is in memory even where a shortcut reads it from a register, since the action's body may take over.
+  void chooseForOther(const Instruction& instruction, Choice& choice) {
+    const std::span<const Operand> inputs = code_.inputs(instruction);
+    for (const Operand input : inputs) choice.b = readFromMemory(input);
+    if (!inputs.empty()) choice.a = readFromMemory(inputs.front());
+    const bool gets = instruction.op == Op::ListGet && hasListShortcut(instruction);
+    if (hasListShortcut(instruction)) {
+      if (!gets) choice.a = readWhole(inputs.front());
+      choice.b = readWhole(inputs.back());
     }
-    if (instruction.outputs > 0) step.result = offsetOf(code_.outputs(instruction)[0]);
-    if (instruction.op == Op::Link) step.a = instruction.extra;
-    if (info(instruction.op).has(OpInfo::kTarget))
-      step.jump = static_cast<int32_t>((int64_t{instruction.extra} - at) * static_cast<int64_t>(sizeof(Step)));
-    step.steps = instruction.steps;
-    step.firstAddress = instruction.first;
-    return step;
+    if (!gets) forget();
+    if (instruction.op == Op::Drop) return;
+    for (const Operand output : code_.outputs(instruction)) choice.result = write(output);
+    if (!gets) return;
+    whole_ = code_.outputs(instruction)[0];
+    holdReal(whole_);
   }
 
-  const Program& program_;
   const Code& code_;
-  ScalarCode& out_;
   std::vector<Choice> choices_;
   std::vector<uint32_t> writtenAt_;  // For each temporary.
-  Operand whole_;                    // What the machine registers hold.
-  Operand real_;
+  uint32_t at_ = 0;
+  Operand whole_;
+  std::array<Operand, kRecentReals> reals_;
 };
+
+uint32_t offsetOf(Operand operand, const Program& program) {
+  return static_cast<uint32_t>(operand.in(Space::Local) ? operand.index() * sizeof(Column)
+                                                        : program.slotOf(operand) * sizeof(Slot));
+}
+
+Handler handlerFor(const Program& program, uint32_t at, std::span<const Choice> choices) {
+  const Instruction& instruction = program.code.instructions[at];
+  if (instruction.op == Op::JumpIf) return jumpHandler(choices[at], instruction.mode != 0);
+  if (isAction(instruction.op)) return actionHandler(program, at, choices[at]);
+  if (!isOperation(instruction.op)) return controlHandler(program, at);
+  const Handler pair = pairHandler(choices[at], choices[at + 1], program.code.instructions[at + 1]);
+  return pair != nullptr ? pair : operationHandler(choices[at]);
+}
 
 }  // namespace
 
-ScalarCode::ScalarCode(const Program& program) { Threader(program, *this).thread(); }
+ScalarCode::ScalarCode(const Program& program) {
+  const Code& code = program.code;
+  addresses.reserve(code.operands.size());
+  for (const Operand operand : code.operands)
+    addresses.push_back(offsetOf(operand, program) | (operand.in(Space::Local) ? 1U : 0U));
+
+  const std::vector<Choice> choices = ModeChooser(program).choose();
+  steps.reserve(choices.size());
+  for (uint32_t at = 0; at < choices.size(); ++at) {
+    const Instruction& instruction = code.instructions[at];
+    Step& step = steps.emplace_back();
+    step.handler = handlerFor(program, at, choices);
+    step.steps = instruction.steps;
+    step.firstAddress = instruction.first;
+    if (instruction.inputs > 0) {
+      step.a = offsetOf(code.inputs(instruction).front(), program);
+      step.b = offsetOf(code.inputs(instruction).back(), program);
+    }
+    if (instruction.outputs > 0) step.result = offsetOf(code.outputs(instruction)[0], program);
+    if (info(instruction.op).has(OpInfo::kTarget)) {
+      step.jump = static_cast<int32_t>((int64_t{instruction.extra} - at) * static_cast<int64_t>(sizeof(Step)));
+    }
+    if (instruction.op == Op::Link) step.a = instruction.extra;
+    if (instruction.op == Op::Enter) step.b = instruction.extra;
+    if (instruction.op == Op::Spill || instruction.op == Op::Unspill)
+      step.a = offsetOf(program.frames[instruction.extra][0], program);
+  }
+}
+
+void ScalarInterpreter::goOn(const Step* step) {
+  auto* const self = reinterpret_cast<std::byte*>(state_.store.flow.row.slots());
+  while (step != nullptr)
+    step = Cpu{step, slots_, self, state_.fuel, state_, state_.whole, state_.reals}.handOver(step->handler);
+}
+
+void ScalarInterpreter::locate(Fault& fault) const {
+  if (state_.failing != nullptr) fault.locate(state_.instructions[state_.failing - state_.steps].site, state_.self);
+}
 
 }  // namespace etho

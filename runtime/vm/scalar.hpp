@@ -2,9 +2,11 @@
 //
 // Each instruction becomes a step that holds the address of its handler, and each handler ends by jumping to the
 // next. A handler is built for where its operands are: among the world's slots, in the instance's columns, or still
-// in the machine register that holds the last result.
+// in one of the machine registers that hold the last few results.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -13,8 +15,7 @@
 #include "runtime/store/store.hpp"
 
 // Without optimisation nothing turns the handlers' last calls into jumps, so there they return to a loop instead.
-#if defined(__OPTIMIZE__) && defined(__GNUC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) && \
-    !defined(__wasm__)
+#if defined(__OPTIMIZE__) && defined(__GNUC__) && !defined(ETHO_SANITIZED) && !defined(__wasm__)
 #define ETHO_TAIL_CALLS 1
 #else
 #define ETHO_TAIL_CALLS 0
@@ -25,9 +26,11 @@ namespace etho {
 struct ScalarState;
 struct Step;
 
-// `whole` and `real` are the last results of each kind. Returns the step to go on from, or null at the flow's end.
-using Handler = const Step* (*)(const Step* step, std::byte* slots, std::byte* self, Slot whole, int64_t fuel,
-                                ScalarState& state, double real);
+inline constexpr size_t kRecentReals = 4;
+
+// Returns the step to go on from, or null at the flow's end. The last arguments are the last int and floats computed.
+using Handler = const Step* (*)(const Step* step, std::byte* slots, std::byte* self, int64_t fuel, ScalarState& state,
+                                Slot whole, double, double, double, double);
 
 struct Step {
   Handler handler = nullptr;
@@ -48,18 +51,23 @@ struct ScalarCode {
 };
 
 struct ScalarState {
+  // Handlers carry only so much of a flow's fuel, and come back to the loop for more. That also bounds the stack,
+  // should a compiler fail to make their last calls jumps.
+  static constexpr int64_t kMostCarried = 1024;
+
   Store& store;
   const Step* steps;
   const Instruction* instructions;
   const Address* addresses;
   Profiler* profiler = nullptr;
-  const Step* failing = nullptr;  // The last step that could fail.
-  Instance self{};                // Whose flow that was.
+  int64_t spareFuel = 0;
+  const Step* failing = nullptr;  // The last step that could fail,
+  Instance self{};                // and whose flow that was.
 
   // What a handler would have passed on, when it returns to the loop.
-  Slot whole = 0;
-  double real = 0;
   int64_t fuel = 0;
+  Slot whole = 0;
+  std::array<double, kRecentReals> reals{};
 };
 
 class ScalarInterpreter {
@@ -67,31 +75,33 @@ class ScalarInterpreter {
   ScalarInterpreter(const ScalarCode& code, Store& store, Profiler* profiler)
       : state_{store, code.steps.data(), store.program.code.instructions.data(), code.addresses.data(), profiler},
         slots_(reinterpret_cast<std::byte*>(store.slots())),
-        fuel_(store.limits.steps) {}
+        fuel_(std::min(store.limits.steps, ScalarState::kMostCarried)),
+        spareFuel_(store.limits.steps - fuel_) {}
 
   // Runs a flow until it ends or waits.
-  void run(uint32_t entry, Row row) {
+  [[gnu::always_inline]] void run(uint32_t entry, Row row) {
     state_.store.flow.row = row;
-    auto* const self = reinterpret_cast<std::byte*>(row.slots());
+    state_.spareFuel = spareFuel_;
     const Step* step = state_.steps + entry;
     try {
-      step = step->handler(step, slots_, self, 0, fuel_, state_, 0);
-      while (step != nullptr) step = step->handler(step, slots_, self, state_.whole, state_.fuel, state_, state_.real);
+      step = step->handler(step, slots_, reinterpret_cast<std::byte*>(row.slots()), fuel_, state_, 0, 0, 0, 0, 0);
+      if (step != nullptr) goOn(step);
     } catch (Fault& fault) {
       locate(fault);
       throw;
     }
   }
 
-  // Places a fault at the last action that ran.
-  void locate(Fault& fault) const {
-    if (state_.failing != nullptr) fault.locate(state_.instructions[state_.failing - state_.steps].site, state_.self);
-  }
+  // Places a fault at the last step that could fail.
+  void locate(Fault& fault) const;
 
  private:
+  void goOn(const Step* step);
+
   ScalarState state_;
   std::byte* slots_;
   int64_t fuel_;
+  int64_t spareFuel_;
 };
 
 }  // namespace etho

@@ -10,8 +10,6 @@ namespace {
 using Kind = WideStep::Kind;
 using Effect = DeferredEffects::Effect;
 
-constexpr uint32_t kNoStep = ~0U;
-
 // With so few lanes, a function is called for each rather than for all 64.
 constexpr int kFewLanes = 4;
 
@@ -57,6 +55,7 @@ WideInterpreter::Outcome WideInterpreter::run(const Job& job, Chunk& chunk, Mask
   chunk_ = &chunk;
   bases_[1] = reinterpret_cast<std::byte*>(chunk.columns());
   ++run_;
+  undoes_ = job.mayBlock ? 1U : 0U;
   saved_.clear();
   effects_.clear();
   moves_.clear();
@@ -74,14 +73,15 @@ WideInterpreter::Outcome WideInterpreter::run(const Job& job, Chunk& chunk, Mask
 
   outcome_.done = lanes;
   if (outcome_.blocked != 0) {
+    outcome_.blocked &= lanes;
     outcome_.done &= lanesBelow(firstLane(outcome_.blocked));
-    outcome_.work = std::popcount(outcome_.done);  // The rest of the count is lost, which only makes the limit late.
+    outcome_.work = countLanes(outcome_.done);  // The rest of the count is lost, which only makes the limit late.
     rollBack(lanes & ~outcome_.done);
   }
   return outcome_;
 }
 
-void WideInterpreter::park(uint32_t step, Mask lanes) {
+inline void WideInterpreter::park(uint32_t step, Mask lanes) {
   size_t place = parkedCount_;
   while (parked_[place - 1].step < step) --place;
   if (parked_[place - 1].step == step) {
@@ -106,69 +106,72 @@ void WideInterpreter::parkByAddress(const WideStep& step, Mask lanes) {
 void WideInterpreter::runFlow(uint32_t entry, Mask lanes) {
   lanes &= ~outcome_.blocked;
   if (lanes == 0) return;
-  outcome_.work += std::popcount(lanes);
+  outcome_.work += countLanes(lanes);
   fuel_ = store_.limits.steps;
-  parked_[0] = {kNoStep, 0};
+  parked_[0] = {WideStep::kNowhere, 0};
   parkedCount_ = 1;
-  uint32_t at = code_.stepAt(entry);
-  while (true) {
-    const WideStep& step = code_.steps[at++];
-    Mask jumping = 0;
+  const WideStep* const steps = code_.steps.data();
+  for (uint32_t at = code_.stepAt(entry); at != WideStep::kNowhere;) {
+    const WideStep& step = steps[at++];
     if (step.kind == Kind::Compute) {
-      const Mask failing = step.function(writable(step.result), column(step.a), column(step.b), lanes);
-      block(failing, &step);
-      lanes &= ~failing;
+      step.function(writable(step.result), column(step.a), column(step.b), lanes);
     } else if (step.kind == Kind::JumpIf) {
-      jumping = lanes & (step.function(nullptr, column(step.a), column(step.b), lanes) ^ step.inverts);
-    } else if (step.kind == Kind::Jump) {
-      jumping = lanes;
-    } else if (step.kind == Kind::Next) {
-      jumping = tools_.next(column(step.a), column(step.b), lanes);
+      const Mask jumping = lanes & (step.function(nullptr, column(step.a), column(step.b), lanes) ^ step.inverts);
+      lanes = jump(step, jumping, lanes);
     } else {
       lanes = perform(step, lanes);
     }
-
-    if (jumping != 0) {
-      fuel_ -= step.steps;
-      lanes &= ~jumping;
-      park(step.target, jumping);
-      if (step.target < at && lanes != 0) park(at, std::exchange(lanes, 0));
-    }
-    if (fuel_ < 0) {
-      for (; parkedCount_ > 1; --parkedCount_) lanes |= parked_[parkedCount_ - 1].lanes;
-      return block(lanes, &step);
-    }
     if (const Parked& lowest = parked_[parkedCount_ - 1]; lanes == 0 || lowest.step == at) {
-      if (lowest.step == kNoStep) break;
       at = lowest.step;
       lanes |= lowest.lanes;
       --parkedCount_;
     }
   }
+  if (fuel_ < 0) block(kAllLanes, nullptr);
   if (profiler_ != nullptr) profiler_->pause();
 }
 
-// Returns the lanes that go on to the next step.
-Mask WideInterpreter::perform(const WideStep& step, Mask lanes) {
+// Like perform(), returns the lanes that go on to the next step.
+inline Mask WideInterpreter::jump(const WideStep& step, Mask jumping, Mask lanes) {
   fuel_ -= step.steps;
+  lanes &= ~jumping;
+  if (step.target == WideStep::kNowhere || jumping == 0) return lanes;
+  if (fuel_ < 0) return 0;
+  park(step.target, jumping);
+  if (!step.jumpsBack || lanes == 0) return lanes;
+  park(static_cast<uint32_t>(&step - code_.steps.data()) + 1, lanes);
+  return 0;
+}
+
+inline Mask WideInterpreter::perform(const WideStep& step, Mask lanes) {
   switch (step.kind) {
-    case Kind::End: return fuel_ < 0 ? lanes : 0;
-    case Kind::Link: tools_.fill(column(step.result), step.instruction->extra, lanes); break;
-    case Kind::Return: parkByAddress(step, lanes); return 0;
+    case Kind::Jump: return jump(step, lanes, lanes);
+    case Kind::Next: return jump(step, tools_.next(column(step.a), column(step.b), lanes), lanes);
+    case Kind::Check: {
+      const Mask failing = step.function(writable(step.result), column(step.a), column(step.b), lanes);
+      block(failing, &step);
+      return lanes & ~failing;
+    }
+    case Kind::Link: tools_.fill(column(step.result), step.instruction->extra, lanes); return lanes;
+    case Kind::Return:
+      if ((fuel_ -= step.steps) >= 0) parkByAddress(step, lanes);
+      return 0;
+    case Kind::Charge: fuel_ -= step.steps; return lanes;
     case Kind::EachLane: return runEachLane(step, lanes);
-    case Kind::Vectorized: runVectorized(step, lanes); break;
-    case Kind::SetState: setState(step, lanes); break;
+    case Kind::Vectorized: return runVectorized(step, lanes);
+    case Kind::SetState: setState(step, lanes); return lanes;
     case Kind::Defer: return defer(step, lanes);
-    case Kind::Wait: return defer(step, lanes) & (fuel_ < 0 ? lanes : 0);
-    case Kind::Block: block(lanes, &step); return 0;
+    case Kind::Wait:
+      fuel_ -= step.steps;
+      defer(step, lanes);
+      return 0;
     case Kind::Clear:
       for (uint32_t i = 0; i < step.addresses; ++i)
         tools_.fill(column(code_.addresses[step.firstAddress + i]), 0, lanes);
-      break;
+      return lanes;
     case Kind::Mark: profiler_->mark(step.instruction->site, 0); return defer(step, lanes);
-    default: break;
+    default: block(lanes, &step); return 0;
   }
-  return lanes;
 }
 
 Mask WideInterpreter::runEachLane(const WideStep& step, Mask lanes) {
@@ -193,23 +196,13 @@ Mask WideInterpreter::runEachLane(const WideStep& step, Mask lanes) {
   return lanes & ~rest;
 }
 
-void WideInterpreter::runVectorized(const WideStep& step, Mask lanes) {
+Mask WideInterpreter::runVectorized(const WideStep& step, Mask lanes) {
+  if (countLanes(lanes) <= kFewLanes) return runEachLane(step, lanes);
   const Instruction& instruction = *step.instruction;
-  const Kernel& kernel = store_.program.kernels[instruction.extra];
   const Address* addresses = code_.addresses.data() + step.firstAddress;
-  if (std::popcount(lanes) > kFewLanes) {
-    step.vectorized(kernel.function.get(), {bases_, addresses});
-  } else {
-    forEachLane(lanes, [&](int lane) {
-      KernelCall call{{{bases_[0] + lane * sizeof(Slot), bases_[1] + lane * sizeof(Slot)}, addresses}, {}, nullptr};
-      kernel.one(kernel.function.get(), call);
-    });
-  }
-  const Address* written = addresses + instruction.inputs;
-  for (uint32_t i = 0; i < instruction.outputs; ++i) {
-    const Address output = written[instruction.outputs + i];
-    if (output != written[i]) tools_.blend(writable(output), column(written[i]), lanes);
-  }
+  for (uint32_t i = 0; i < instruction.outputs; ++i) writable(addresses[instruction.inputs + i]);
+  step.vectorized(store_.program.kernels[instruction.extra].function.get(), {bases_, addresses}, lanes);
+  return lanes;
 }
 
 Mask WideInterpreter::defer(const WideStep& step, Mask lanes) {

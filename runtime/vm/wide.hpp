@@ -22,10 +22,14 @@ struct Job {
   bool deliversMoves = true;  // False while moves are being delivered already, when new ones go to the back.
   Visit visit = Visit::none();
   Time waitsFrom = RunningFlow::kFromNow;
+  bool mayBlock = true;  // See WideCode::Traits.
 };
 
 class WideInterpreter {
  public:
+  // A longer delivery is left to the scalar path, which knows each instance's exact count of rounds.
+  static constexpr int64_t kMostRounds = 32;
+
   struct Outcome {
     Mask done = 0;  // The lanes before the first that was blocked.
     Mask blocked = 0;
@@ -59,7 +63,7 @@ class WideInterpreter {
   Slot* column(Address address) const { return reinterpret_cast<Slot*>(bases_[address & 1U] + (address & ~1U)); }
 
   Slot* writable(Address address) {
-    if ((address & 1U) != 0 && savedIn_[address / sizeof(Column)] != run_) save(address / sizeof(Column));
+    if ((address & undoes_) != 0 && savedIn_[address / sizeof(Column)] != run_) save(address / sizeof(Column));
     return column(address);
   }
 
@@ -71,9 +75,10 @@ class WideInterpreter {
   void runFlow(uint32_t entry, Mask lanes);
   void park(uint32_t step, Mask lanes);
   void parkByAddress(const WideStep& step, Mask lanes);
+  Mask jump(const WideStep& step, Mask jumping, Mask lanes);
   Mask perform(const WideStep& step, Mask lanes);
   Mask runEachLane(const WideStep& step, Mask lanes);
-  void runVectorized(const WideStep& step, Mask lanes);
+  Mask runVectorized(const WideStep& step, Mask lanes);
   Mask defer(const WideStep& step, Mask lanes);
   void setState(const WideStep& step, Mask lanes);
   void deliverMoves();
@@ -89,6 +94,7 @@ class WideInterpreter {
   Chunk* chunk_ = nullptr;
 
   uint64_t run_ = 0;
+  Address undoes_ = 1;             // The bit that marks a column of the chunk; 0 while nothing needs saving.
   std::vector<uint64_t> savedIn_;  // For each of the chunk's columns: the last run that saved it.
   std::vector<uint32_t> saved_;
   std::vector<Column> undo_;  // Beside `saved_`.

@@ -44,23 +44,31 @@ Kind kindOfAction(const Program& program, const Instruction& instruction) {
   return reach == Reach::Deferred ? Kind::Defer : Kind::EachLane;
 }
 
+bool canFail(const Program& program, const Instruction& operation) {
+  const Operand divisor = program.code.inputs(operation).back();
+  const bool divides = operation.op == Op::DivideInt || operation.op == Op::ModuloInt;
+  return info(operation.op).has(OpInfo::kFails) &&
+         !(divides && divisor.in(Space::Constant) && program.constants[divisor.index()] != 0);
+}
+
 Kind kindOf(const Program& program, const Instruction& instruction) {
   const std::span<const Operand> outputs = program.code.outputs(instruction);
   if (std::any_of(outputs.begin(), outputs.end(), [](Operand output) { return output.in(Space::Global); }))
     return Kind::Block;
-  if (isOperation(instruction.op)) return Kind::Compute;
+  if (isOperation(instruction.op)) return canFail(program, instruction) ? Kind::Check : Kind::Compute;
   switch (instruction.op) {
+    case Op::End:
     case Op::Jump: return Kind::Jump;
     case Op::JumpIf: return Kind::JumpIf;
     case Op::Next: return Kind::Next;
     case Op::Link: return Kind::Link;
     case Op::Return: return Kind::Return;
     case Op::Charge: return Kind::Charge;
-    case Op::End: return Kind::End;
+
     case Op::Mark: return Kind::Mark;
     case Op::Wait: {
       const Frame& frame = program.frames[instruction.extra];
-      return frame.owners.empty() && !frame.callRecord ? Kind::Wait : Kind::Block;
+      return frame.owners == 0 && !frame.isCall ? Kind::Wait : Kind::Block;
     }
     default: return kindOfAction(program, instruction);
   }
@@ -125,14 +133,6 @@ class WideTranslator {
     for (const Operand operand : operands) out_.addresses.push_back(addressOf(operand));
   }
 
-  // The function writes to idle lanes too. So it gets stand-ins for its lasting outputs, and those follow them.
-  void addVectorizedOutputs(std::span<const Operand> outputs) {
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      const auto standIn = static_cast<Address>((WideCode::kFirstResultColumn + i) * sizeof(Column));
-      out_.addresses.push_back(outputs[i].in(Space::Temporary) ? addressOf(outputs[i]) : standIn);
-    }
-  }
-
   WideStep stepFor(const Instruction& instruction) {
     WideStep step;
     step.kind = kindOf(program_, instruction);
@@ -144,23 +144,30 @@ class WideTranslator {
     step.steps = std::max(instruction.steps, 0);
     step.firstAddress = static_cast<uint32_t>(out_.addresses.size());
     addAddresses(inputs);
-    if (step.kind == Kind::Vectorized) addVectorizedOutputs(outputs);
+
     addAddresses(outputs);
-    if (step.kind == Kind::Wait) addAddresses(program_.frames[instruction.extra].plain);
+    for (uint32_t i = 0; step.kind == Kind::Wait && i < program_.frames[instruction.extra].size(); ++i) {
+      out_.addresses.push_back(addressOf(program_.frames[instruction.extra][i]));
+    }
     step.addresses = static_cast<uint32_t>(out_.addresses.size()) - step.firstAddress;
     if (!inputs.empty()) {
       step.a = addressOf(inputs.front());
       step.b = addressOf(inputs.back());
     }
     if (!outputs.empty()) step.result = addressOf(outputs[0]);
-    if (info(instruction.op).has(OpInfo::kTarget)) step.target = out_.stepAt(instruction.extra);
+    if (info(instruction.op).has(OpInfo::kTarget)) {
+      const Instruction& target = code_.instructions[instruction.extra];
+      step.target = target.op == Op::End ? WideStep::kNowhere : out_.stepAt(instruction.extra);
+      step.jumpsBack = step.target <= out_.steps.size();
+      if (target.op == Op::End) step.steps += target.steps;
+    }
     chooseFunctions(step, outputs);
     return step;
   }
 
   void chooseFunctions(WideStep& step, std::span<const Operand> outputs) {
     const Instruction& instruction = *step.instruction;
-    if (step.kind == Kind::Compute) {
+    if (step.kind == Kind::Compute || step.kind == Kind::Check) {
       const bool borrows = instruction.op == Op::Assign;
       step.function = columnOperation(borrows ? Op::Copy : instruction.op, !outputs[0].in(Space::Temporary), set_);
       if (borrows) out_.owners.push_back(step.result / sizeof(Column));
@@ -186,29 +193,45 @@ std::optional<WideCode> WideCode::translate(const Program& program, std::span<co
   return WideTranslator(program, set).translate(entries);
 }
 
-bool WideCode::staysOwn(const Program& program, std::span<const Listener> listeners) const {
+WideCode::Traits WideCode::traitsOf(const Program& program, std::span<const Listener> listeners,
+                                    const Limits& limits) const {
+  Traits traits;
+  int64_t mostSteps = 0;
   std::vector<uint32_t> roots;
-  for (const Listener& listener : listeners) roots.push_back(stepAt(listener.entry));
-  bool own = true;
   std::unordered_set<uint32_t> machines;
-  reachable(std::move(roots), [&](uint32_t at, auto reach) {
-    const WideStep& step = steps[at];
-    own = own && step.kind != Kind::Block && step.kind != Kind::Defer && step.kind != Kind::Wait;
-    if (!own) return;
-    const OpInfo& op = info(step.instruction->op);
-    if (op.has(OpInfo::kTarget)) reach(step.target);
-    if (!op.has(OpInfo::kStops)) reach(at + 1);
-    if (step.kind != Kind::SetState || !machines.insert(step.instruction->extra).second) return;
-    const Machine& machine = program.machines[static_cast<MachineId>(step.instruction->extra)];
-    own = !machine.tracksVisits();
-    for (const Audiences* audiences : {&machine.entered, &machine.exited}) {
-      for (const Audience& audience : *audiences) {
-        for (const Listener& listener : audience.unfiltered) reach(stepAt(listener.entry));
-        for (const Listener& listener : audience.filtered) reach(stepAt(listener.entry));
+  const auto addRoots = [&](std::span<const Listener> some) {
+    for (const Listener& listener : some) roots.push_back(stepAt(listener.entry));
+  };
+  addRoots(listeners);
+  for (int round = 0; !roots.empty(); ++round) {
+    size_t mostMoves = 0;
+    reachable(std::exchange(roots, {}), [&](uint32_t at, auto reach) {
+      const WideStep& step = steps[at];
+      traits.staysOwn &= step.kind != Kind::Block && step.kind != Kind::Defer && step.kind != Kind::Wait;
+      if (!traits.staysOwn) return;
+      mostSteps += step.steps;
+      traits.mayBlock |= step.jumpsBack || step.kind == Kind::Return || step.kind == Kind::Check ||
+                         step.kind == Kind::Mark ||
+                         (step.kind == Kind::EachLane && !info(step.instruction->op).has(OpInfo::kPure));
+      if (step.target != WideStep::kNowhere) reach(step.target);
+      if (!info(step.instruction->op).has(OpInfo::kStops)) reach(at + 1);
+      if (step.kind != Kind::SetState) return;
+
+      mostMoves += kLanes;
+      traits.mayBlock |= round > 0 || limits.rounds == 0 || mostMoves > kMostMoves;
+      const Machine& machine = program.machines[static_cast<MachineId>(step.instruction->extra)];
+      traits.staysOwn &= !machine.tracksVisits();
+      if (!machines.insert(step.instruction->extra).second) return;
+      for (const Audiences* audiences : {&machine.entered, &machine.exited}) {
+        for (const Audience& audience : *audiences) {
+          addRoots(audience.unfiltered);
+          addRoots(audience.filtered);
+        }
       }
-    }
-  });
-  return own;
+    });
+  }
+  traits.mayBlock |= !traits.staysOwn || mostSteps > limits.steps;
+  return traits;
 }
 
 }  // namespace etho

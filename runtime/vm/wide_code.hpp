@@ -15,13 +15,13 @@ namespace etho {
 struct WideStep {
   enum class Kind : uint8_t {
     Compute,
+    Check,  // Computes, and may fail.
     Jump,
     JumpIf,
     Next,
     Link,
     Return,
     Charge,
-    End,
     Mark,
     Clear,
     Vectorized,
@@ -32,11 +32,15 @@ struct WideStep {
     Block,  // The lanes that get here must run one by one.
   };
 
+  // The target of a jump to the end of the flow.
+  static constexpr uint32_t kNowhere = ~0U;
+
   Kind kind = Kind::Block;
+  bool jumpsBack = false;
   Address a = 0;
   Address b = 0;
   Address result = 0;
-  uint32_t target = 0;
+  uint32_t target = kNowhere;
   int32_t steps = 0;  // Never below 0: the sum over all lanes' jumps is no less than any one lane's count.
   uint32_t firstAddress = 0;
   uint32_t addresses = 0;
@@ -58,9 +62,8 @@ class WideCode {
     uint32_t slot;
   };
 
-  // Where a vectorized function puts a result whose idle lanes must not change.
-  static constexpr uint32_t kFirstResultColumn = 0;
-  static constexpr uint32_t kVisitColumn = Type::kWidest;
+  static constexpr uint32_t kVisitColumn = 0;
+  static constexpr size_t kMostMoves = 4096;  // In one delivery.
 
   // Nothing if the scratch area would be too large to gain anything.
   static std::optional<WideCode> translate(const Program& program, std::span<const uint32_t> entries,
@@ -68,8 +71,12 @@ class WideCode {
 
   uint32_t stepAt(uint32_t address) const { return stepsByAddress_[address - firstAddress_]; }
 
-  // Whether nothing that these flows, or the local moves that they make, can reach goes beyond their own instance.
-  bool staysOwn(const Program& program, std::span<const Listener> listeners) const;
+  // What is known of some flows, and of those that hear the local moves which they make.
+  struct Traits {
+    bool staysOwn = true;   // Nothing goes beyond the instance.
+    bool mayBlock = false;  // If not, a run needs no way back.
+  };
+  Traits traitsOf(const Program& program, std::span<const Listener> listeners, const Limits& limits) const;
 
   std::vector<WideStep> steps;
   std::vector<Address> addresses;

@@ -3,13 +3,6 @@
 #include "runtime/vm/wide.hpp"
 
 namespace etho {
-namespace {
-
-// A longer delivery is left to the scalar path, which knows each instance's exact count of rounds.
-constexpr int64_t kMostRounds = 32;
-constexpr size_t kMostMoves = 1024;
-
-}  // namespace
 
 // Some lanes of the running chunk, for setState.
 class WideInterpreter::SomeLanes {
@@ -38,7 +31,7 @@ class WideInterpreter::SomeLanes {
   Slot nextMoveNumber() const { return ++wide_.moveNumber_; }
 
   void queue(const Move& move) const {
-    if (wide_.moves_.size() >= kMostMoves || wide_.effects_.isFull()) return wide_.block(lanes_, nullptr);
+    if (wide_.moves_.size() >= WideCode::kMostMoves || wide_.effects_.isFull()) return wide_.block(lanes_, nullptr);
     wide_.moves_.push_back({move, lanes_});
   }
 
@@ -103,7 +96,7 @@ void WideInterpreter::deliverMoves() {
     }
     const WideMove move = moves_[next];
     if (round > std::min(store_.limits.rounds, kMostRounds)) block(move.lanes, nullptr);
-    outcome_.work += std::popcount(move.lanes);
+    outcome_.work += countLanes(move.lanes);
     forEachPassage(move.move, [&](const Passage& passage) { hear(passage, move); });
   }
   moves_.clear();

@@ -61,11 +61,11 @@ size_t Phases::resumeTogether(Time before) {
     lanes |= laneBit(row.lane);
     waits[row.lane] = due.wait;
   }
-  if (std::popcount(lanes) < Hearing::kFewestWide) return std::max(std::popcount(lanes), 1);
+  if (countLanes(lanes) < Hearing::kFewestWide) return std::max(countLanes(lanes), 1);
   const Listener listener = listenerOf(first, store_.program);
   const Mask done = hearing_.tryWide(jobOf(first, listener, before), first.owner.behavior(), *chunk, lanes,
                                      [&](Row row) { retire(waits[row.lane], row); });
-  return done == 0 ? 16 * kLanes : std::popcount(lanes & ~done);
+  return done == 0 ? 16 * kLanes : countLanes(lanes & ~done);
 }
 
 void Phases::runDueWaits(Time before) {

@@ -26,6 +26,7 @@ Hearing::Hearing(const ScalarCode& code, Store& store, const Journal& journal, c
       scalar_(code, store, profiler),
       pool_(store, std::min(options.instructionSet, bestInstructionSet()), profiler),
       wide_(options.wide && !journal.traces()),
+      fewestAsCrowd_(profiler != nullptr ? 1 : kFewestWide),
       tasks_(options.tasks),
       rounds_(store.limits.rounds, "moves"),
       pacings_(store.program.audienceCount) {
@@ -46,13 +47,17 @@ void Hearing::hearAll(const Audiences& audiences, uint32_t filter) {
   }
 }
 
-void Hearing::hearCrowd(const Audience& audience, const Job& job, uint32_t count) {
-  bool wide = wide_ && count >= kFewestWide;
-  if (wide && pool_.codeOf(audience.behavior) == nullptr) {
-    pacings_[audience.number].tooLarge = true;
-    wide = false;
+void Hearing::hearCrowd(const Audience& audience, Job job, uint32_t count) {
+  Pacing& pacing = pacings_[audience.number];
+  const WideCode* code = wide_ && count >= kFewestWide ? pool_.codeOf(audience.behavior) : nullptr;
+  const bool wide = code != nullptr;
+  pacing.tooLarge |= wide_ && count >= kFewestWide && !wide;
+  if (wide && job.deliversMoves && audience.filtered.empty()) {
+    if (!pacing.traits) pacing.traits = code->traitsOf(store_.program, job.listeners, store_.limits);
+    job.mayBlock = pacing.traits->mayBlock;
+    if (pacing.traits->staysOwn && tasks_.run && hearOnThreads(audience, job, count)) return;
   }
-  if (wide && tasks_.run && hearOnThreads(audience, job, count)) return;
+
   const Crowd& crowd = store_.crowds[audience.behavior];
   for (size_t index = 0; index * kLanes < count; ++index) {
     Chunk& chunk = crowd.chunk(index);
@@ -65,7 +70,7 @@ void Hearing::hearCrowd(const Audience& audience, const Job& job, uint32_t count
 }
 
 void Hearing::hearEach(const Audience& audience, const Job& job, Chunk& chunk, Mask lanes) {
-  if (profiler_ != nullptr) pacings_[audience.number].scalar += std::popcount(lanes);
+  if (profiler_ != nullptr) pacings_[audience.number].scalar += countLanes(lanes);
   if (job.deliversMoves) return forEachLane(lanes, [&](int lane) { hearOne(job.listeners, {&chunk, lane}); });
   forEachLane(lanes, [&](int lane) {
     const Row row{&chunk, lane};
@@ -78,26 +83,25 @@ void Hearing::hearEach(const Audience& audience, const Job& job, Chunk& chunk, M
   });
 }
 
-void Hearing::hearChunk(const Audience& audience, const Job& job, Chunk& chunk, Mask lanes) {
+void Hearing::hearChunk(const Audience& audience, Job& job, Chunk& chunk, Mask lanes) {
   Pacing& pacing = pacings_[audience.number];
   if (pacing.chunksToSkip > 0) {
     --pacing.chunksToSkip;
     return hearEach(audience, job, chunk, lanes);
   }
   WideInterpreter& interpreter = pool_.interpreter(audience.behavior, 0);
-  for (int retries = 0; std::popcount(lanes) >= kFewestWide; ++retries) {
-    Job current = job;
-    if (!job.deliversMoves) current.visit = visitOf(*passage_, *globalMove_, {});
-    const WideInterpreter::Outcome outcome = interpreter.run(current, chunk, lanes);
+  for (int retries = 0; countLanes(lanes) >= kFewestWide; ++retries) {
+    if (!job.deliversMoves) job.visit = visitOf(*passage_, *globalMove_, {});
+    const WideInterpreter::Outcome outcome = interpreter.run(job, chunk, lanes);
     DeferredEffects& effects = interpreter.effects();
     forEachLane(outcome.done & effects.lanes(), [&](int lane) { effects.apply(store_, {&chunk, lane}, profiler_); });
     store_.spendWork(outcome.work);
     lanes &= ~outcome.done;
     if (profiler_ != nullptr) {
-      pacing.wide += std::popcount(outcome.done);
-      if (outcome.blockedAt != nullptr) pacing.blockedAt[outcome.blockedAt] += std::popcount(outcome.blocked);
+      pacing.wide += countLanes(outcome.done);
+      if (outcome.blockedAt != nullptr) pacing.blockedAt[outcome.blockedAt] += countLanes(outcome.blocked);
     }
-    if (retries + std::popcount(outcome.blocked) > kMostBlocked) {
+    if (retries + countLanes(outcome.blocked) > kMostBlocked) {
       pacing.chunksToSkip = pacing.patience;
       pacing.patience = std::min(2 * pacing.patience + 1, kMostPatience);
       break;
@@ -117,10 +121,7 @@ void Hearing::hearChunk(const Audience& audience, const Job& job, Chunk& chunk, 
 bool Hearing::hearOnThreads(const Audience& audience, const Job& job, uint32_t count) {
   const size_t chunks = (size_t{count} + kLanes - 1) / kLanes;
   const size_t threads = std::min<size_t>(std::max(tasks_.threads, 1), chunks / kFewestChunksPerThread);
-  if (threads < 2 || !job.deliversMoves || !audience.filtered.empty() || profiler_ != nullptr) return false;
-  std::optional<bool>& staysOwn = pacings_[audience.number].staysOwn;
-  if (!staysOwn) staysOwn = pool_.codeOf(audience.behavior)->staysOwn(store_.program, job.listeners);
-  if (!*staysOwn) return false;
+  if (threads < 2 || profiler_ != nullptr) return false;
 
   const Crowd& crowd = store_.crowds[audience.behavior];
   pool_.interpreter(audience.behavior, threads - 1);

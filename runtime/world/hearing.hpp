@@ -20,7 +20,7 @@ struct Pacing {
   const Audience* audience = nullptr;
   uint32_t chunksToSkip = 0;  // After a wide run that did not pay, so many are run one by one before the next try.
   uint32_t patience = 0;
-  std::optional<bool> staysOwn;
+  std::optional<WideCode::Traits> traits;
 
   // For the profile.
   uint64_t wide = 0;
@@ -37,7 +37,7 @@ class Hearing {
   Hearing(const ScalarCode& code, Store& store, const Journal& journal, const WorldOptions& options,
           Profiler* profiler);
 
-  void runFlow(uint32_t entry, Row row) {
+  [[gnu::always_inline]] void runFlow(uint32_t entry, Row row) {
     store_.spendWork(1);
     scalar_.run(entry, row);
   }
@@ -47,7 +47,7 @@ class Hearing {
   }
 
   // For as long as the instance listens.
-  void hearOne(std::span<const Listener> listeners, Row row) {
+  [[gnu::always_inline]] void hearOne(std::span<const Listener> listeners, Row row) {
     for (const Listener& listener : listeners) {
       if (!row.is(&Chunk::listening)) return;
       runFlow(listener.entry, row);
@@ -56,7 +56,14 @@ class Hearing {
   }
 
   // The first `count` of the audience's instances.
-  void hearCrowd(const Audience& audience, const Job& job, uint32_t count);
+  void hearCrowd(const Audience& audience, Job job, uint32_t count);
+
+  void takeTurns(const Audience& audience) {
+    const Crowd& crowd = store_.crowds[audience.behavior];
+    if (crowd.settled() >= fewestAsCrowd_) return hearCrowd(audience, {audience.unfiltered}, crowd.settled());
+    for (uint32_t lane = 0; lane < crowd.settled(); ++lane)
+      hearOne(audience.unfiltered, {&crowd.chunk(0), static_cast<int>(lane)});
+  }
 
   void hearAll(const Audiences& audiences, uint32_t filter = 0);
 
@@ -98,7 +105,7 @@ class Hearing {
   static std::span<const Listener> select(const Audience& audience, uint32_t filter, std::vector<Listener>& room);
 
   void hearEach(const Audience& audience, const Job& job, Chunk& chunk, Mask lanes);
-  void hearChunk(const Audience& audience, const Job& job, Chunk& chunk, Mask lanes);
+  void hearChunk(const Audience& audience, Job& job, Chunk& chunk, Mask lanes);
   bool hearOnThreads(const Audience& audience, const Job& job, uint32_t count);
 
   Store& store_;
@@ -107,6 +114,7 @@ class Hearing {
   ScalarInterpreter scalar_;
   WidePool pool_;
   bool wide_;
+  uint32_t fewestAsCrowd_;
   TaskHook tasks_;
   RoundCounter rounds_;
   std::vector<Pacing> pacings_;  // By the audience's number.

@@ -30,9 +30,7 @@ class Phases {
     }
     store_.fixed(kDeltaTime) = toSlot(seconds);
     ++store_.fixed(kOccasion);
-    for (const Audience& audience : store_.program.audiencesOf(Trigger::Turn)) {
-      hearing_.hearCrowd(audience, {audience.unfiltered}, store_.crowds[audience.behavior].settled());
-    }
+    for (const Audience& audience : store_.program.audiencesOf(Trigger::Turn)) hearing_.takeTurns(audience);
   }
 
   void fixedTick(double seconds);

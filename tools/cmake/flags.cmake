@@ -5,6 +5,8 @@ function(etho_set_flags target)
 
   # Fused multiply-add would change results. The other two change none, and let loops over lanes be vectorised.
   target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
+  # The scalar interpreter's handlers end in calls that must become jumps.
+  target_compile_options(${target} PRIVATE -foptimize-sibling-calls)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE -Wno-restrict)  # GCC 12 raises it for a plain "text" + std::string.
   endif()
@@ -12,6 +14,7 @@ function(etho_set_flags target)
   if(ETHO_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     target_compile_options(${target} PRIVATE ${sanitizers} -O1 -g1 -fno-omit-frame-pointer -UNDEBUG)
+    target_compile_definitions(${target} PRIVATE ETHO_SANITIZED)
     target_link_options(${target} PUBLIC ${sanitizers})
   endif()
 endfunction()
