@@ -25,6 +25,14 @@ endfunction()
 
 etho_add_tests(unit)
 
+etho_require_headers(valijson valijson/validator.hpp tristanpenman/valijson v1.0 include)
+etho_add_tests(command)
+add_dependencies(etho-command-tests etho-cli)
+target_sources(etho-command-tests PRIVATE ${PROJECT_SOURCE_DIR}/tools/cli/thread_pool.cpp)
+target_link_libraries(etho-command-tests PRIVATE nlohmann_json::nlohmann_json valijson)
+target_compile_definitions(etho-command-tests PRIVATE ETHO_COMMAND="$<TARGET_FILE:etho-cli>" VALIJSON_USE_EXCEPTIONS=1)
+target_compile_options(etho-command-tests PRIVATE -O0)  # They mostly wait for the command, so build them fast.
+
 file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/e2e/*.scenario.json ${PROJECT_SOURCE_DIR}/samples/*.scenario.json)
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT ETHO_SANITIZE)

@@ -158,7 +158,7 @@ constexpr std::string_view kBehaviorDefinitions = R"json({
 })json";
 
 constexpr std::string_view kSceneDefinitions = R"json({
-  "count": {"type": "number", "multipleOf": 1, "minimum": 0},
+  "count": {"type": "integer", "minimum": 0},
   "literals": {"type": "object", "additionalProperties": {"$ref": "#/definitions/literal"}},
   "pair": {"type": "array", "items": {"type": "string"}, "minItems": 2, "maxItems": 2},
   "scene": {
@@ -169,7 +169,7 @@ constexpr std::string_view kSceneDefinitions = R"json({
       "uses": {"$ref": "#/definitions/uses"},
       "instances": {"description": "The instances that the world starts with.",
                     "type": "array", "items": {"$ref": "#/definitions/instance"}},
-      "seed": {"description": "The seed of the run.", "type": "number", "multipleOf": 1},
+      "seed": {"description": "The seed of the run.", "type": "integer"},
       "dt": {"description": "Seconds in a tick; 1/60 by default.", "type": "number", "exclusiveMinimum": 0},
       "limits": {
         "description": "What stops a graph that runs away.",

@@ -38,9 +38,9 @@ void addEngineOptions(CLI::App& command, EngineChoice& engine) {
   const auto choose = [&engine, sets](const std::string& chosen) {
     engine.instructionSet = static_cast<InstructionSet>(std::find(sets.begin(), sets.end(), chosen) - sets.begin());
   };
-  command.add_option_function<std::string>("--instruction-set", choose, "The widest to use, if the processor has it")
+  command.add_option_function<std::string>("--instruction-set", choose, "The widest to use: baseline, avx2 or avx512")
       ->type_name("NAME")
-      ->check(CLI::IsMember(sets));
+      ->check(CLI::IsMember(sets).description(""));
   addCount(command, "--threads", engine.threads, 1, kMostThreads, "Share crowds' turns among N threads (default 1)");
 }
 
@@ -109,9 +109,9 @@ class CommandLine {
     });
     command.add_option("FILE", check_.files, "Behaviors, scenes or scenarios")->required()->type_name("");
     const auto choose = [this](const std::string& format) { check_.json = format == "json"; };
-    command.add_option_function<std::string>("--format", choose, "json is for editors, on standard output")
+    command.add_option_function<std::string>("--format", choose, "text (the default), or json for editors")
         ->type_name("NAME")
-        ->check(CLI::IsMember({"text", "json"}));
+        ->check(CLI::IsMember({"text", "json"}).description(""));
     command.add_flag("--listing", check_.listing, "Print the bytecode");
     command.add_flag("--plain", check_.plain, "Do not optimise");
   }
@@ -133,10 +133,10 @@ class CommandLine {
       out().write(schema_ == "behavior" ? behaviorSchema(nodes) : scenarioSchema(nodes));
       return kSuccess;
     });
-    command.add_option("KIND", schema_, "scenario serves scenes too")
+    command.add_option("KIND", schema_, "behavior, or scenario for scenes and scenarios")
         ->required()
         ->type_name("")
-        ->check(CLI::IsMember({"behavior", "scenario"}));
+        ->check(CLI::IsMember({"behavior", "scenario"}).description(""));
   }
 
   // Offers the subcommand or the option that was probably meant.

@@ -102,7 +102,7 @@ std::string anchorOf(const NodeType& type) {
 }
 
 std::string markdownEntry(const NodeType& type) {
-  std::string entry = concat("\n### ", escapeMarkdown(type.name), "\n\n*", kindName(type.kind), " node.* ",
+  std::string entry = concat("\n### ", escapeMarkdown(type.name), "\n\n*(", kindName(type.kind), ")* ",
                              escapeMarkdown(type.help), "\n");
   if (type.kind == NodeKind::Pure) {
     entry += "\n```text\n";

@@ -1,0 +1,27 @@
+# What tools/run, tools/test and .ci/run share. Source it from bash.
+# shellcheck shell=bash disable=SC2034
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build_packages=(g++ cmake ninja-build nlohmann-json3-dev libspdlog-dev libutfcpp-dev libcli11-dev libdtl-dev)
+test_packages=(libgtest-dev libgmock-dev libvalijson-dev)
+
+# Installs those of the Debian packages that are missing. Where there is no apt, CMake fetches the libraries.
+install_missing() {
+  command -v apt-get >/dev/null || return 0
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}"
+}
+
+# configure FOLDER [CMAKE OPTION...]
+configure() {
+  cmake -S "$root" -B "$1" -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING "${@:2}"
+}
