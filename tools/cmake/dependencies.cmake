@@ -4,6 +4,7 @@ include(FetchContent)
 # A fetched dependency builds only what Etho links, and installs nothing.
 set(INSTALL_GTEST OFF)
 set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+set(CMAKE_POLICY_VERSION_MINIMUM 3.5)  # Lets CMake 4 read the older ones.
 
 macro(etho_declare name repository tag)
   FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON SYSTEM
