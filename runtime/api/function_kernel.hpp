@@ -122,15 +122,14 @@ struct FunctionKernel<Function, std::function<R(Parameters...)>> {
       return std::array<Slot*, kSlots>{&firstLane[kIndexes]...};
     }
     (std::make_index_sequence<kSlots>());
-    ETHO_INDEPENDENT_LANES
-    for (int lane = 0; lane < kLanes; ++lane) {
+    forLanesAround(written, [&](size_t lane) {
       const auto slot = [&columns, lane](size_t index) -> Slot& { return columns[index][lane]; };
       std::array<Slot, kResult.width()> result{};
       Port<R>::write([&result](size_t index) -> Slot& { return result[index]; },
                      invoke(function, slot, std::index_sequence_for<Parameters...>()));
       for (size_t i = 0; i < result.size(); ++i)
         slot(kInputSlots + i) = ifActive(written, lane, result[i], slot(kInputSlots + i));
-    }
+    });
   }
 
   static Kernel make(Function function) {

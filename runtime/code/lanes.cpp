@@ -2,6 +2,14 @@
 
 namespace etho {
 
+bool canRunWide() {
+#if defined(__x86_64__) && defined(__GNUC__)
+  return __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
+#else
+  return true;
+#endif
+}
+
 InstructionSet bestInstructionSet() {
 #if defined(__x86_64__) && defined(__GNUC__)
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi")) return InstructionSet::Baseline;

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string_view>
 
 #include "runtime/value/slot.hpp"
@@ -39,7 +40,7 @@ inline constexpr Column kLaneBits = [] {
 }();
 
 // For loops over all lanes: `value` if the lane is among `lanes`, else `idle`.
-constexpr Slot ifActive(Mask lanes, int lane, Slot value, Slot idle) {
+constexpr Slot ifActive(Mask lanes, size_t lane, Slot value, Slot idle) {
   return (kLaneBits.lanes[lane] & lanes) != 0 ? value : idle;
 }
 
@@ -50,6 +51,9 @@ void forEachLane(Mask lanes, Visit&& visit) {
 
 enum class InstructionSet : uint8_t { Baseline, Avx2, Avx512 };
 inline constexpr size_t kInstructionSets = 3;
+
+// On x86 the baseline is SSE4.2, the first that compares 64-bit ints. Without it, instances run one by one.
+bool canRunWide();
 
 // The widest that this processor runs.
 InstructionSet bestInstructionSet();
@@ -64,6 +68,22 @@ std::string_view name(InstructionSet set);
 #define ETHO_INDEPENDENT_LANES
 #endif
 
+// Visits the lanes, and others beside them, in loops that become vector instructions. Where the lanes are few, it
+// skips each group of eight that has none.
+template <class Visit>
+void forLanesAround(Mask lanes, Visit&& visit) {
+  if (countLanes(lanes) > kLanes / 4) {
+    ETHO_INDEPENDENT_LANES
+    for (size_t lane = 0; lane < kLanes; ++lane) visit(lane);
+    return;
+  }
+  for (const unsigned shift : {4U, 2U, 1U}) lanes |= lanes >> shift;
+  forEachLane(lanes & 0x0101010101010101U, [&](size_t first) {
+    ETHO_INDEPENDENT_LANES
+    for (size_t lane = 0; lane < 8; ++lane) visit(first + lane);
+  });
+}
+
 #if defined(__x86_64__) && defined(__GNUC__)
 #define ETHO_BUILT_FOR(features) [[gnu::target(features), gnu::flatten]]
 #else
@@ -76,7 +96,7 @@ struct Builds;
 
 template <class R, class... Arguments, R (*kFunction)(Arguments...)>
 struct Builds<kFunction> {
-  ETHO_BUILT_FOR("sse2") static R baseline(Arguments... arguments) { return kFunction(arguments...); }
+  ETHO_BUILT_FOR("sse4.2,popcnt") static R baseline(Arguments... arguments) { return kFunction(arguments...); }
   ETHO_BUILT_FOR("avx2,bmi,popcnt") static R avx2(Arguments... arguments) { return kFunction(arguments...); }
   ETHO_BUILT_FOR("avx512f,avx512dq,avx512vl,avx512bw,bmi,popcnt") static R avx512(Arguments... arguments) {
     return kFunction(arguments...);

@@ -42,11 +42,12 @@ class Lister {
     forEachListener(program, [&](const Listener& listener) { entries_.emplace(listener.entry, listener.site); });
   }
 
-  std::string list() const {
+  std::string list() {
     std::string out;
     for (uint32_t at = 0; at < program_.code.instructions.size(); ++at) {
       for (auto [entry, end] = entries_.equal_range(at); entry != end; ++entry) {
         const Site& site = program_.sites[entry->second];
+        behavior_ = site.behavior;
         out += concat(printable(program_.behaviors[site.behavior].name), ".", printable(site.node), ":\n");
       }
       const Instruction& instruction = program_.code.instructions[at];
@@ -64,9 +65,8 @@ class Lister {
 
   Names& namesOf(std::optional<BehaviorId> owner) { return owner ? locals_[static_cast<size_t>(*owner)] : shared_; }
 
-  std::string nameOf(Operand operand, const Instruction& instruction) const {
-    const Names& names =
-        operand.in(Space::Local) ? locals_[static_cast<size_t>(program_.sites[instruction.site].behavior)] : shared_;
+  std::string nameOf(Operand operand) const {
+    const Names& names = operand.in(Space::Local) ? locals_[static_cast<size_t>(behavior_)] : shared_;
     if (const auto found = names.find(operand.key()); found != names.end()) return found->second;
     if (operand == kSelf) return "$self";
     if (operand.in(Space::Constant)) return constantText(program_.constants[operand.index()]);
@@ -74,9 +74,9 @@ class Lister {
     return concat(kPrefixes[static_cast<size_t>(operand.space())], operand.index());
   }
 
-  std::string namesOf(std::span<const Operand> operands, const Instruction& instruction) const {
+  std::string namesOf(std::span<const Operand> operands) const {
     std::string out;
-    for (const Operand operand : operands) out += (out.empty() ? " " : ", ") + nameOf(operand, instruction);
+    for (const Operand operand : operands) out += (out.empty() ? " " : ", ") + nameOf(operand);
     return out;
   }
 
@@ -95,13 +95,13 @@ class Lister {
 
   std::string describe(const Instruction& instruction) const {
     const OpInfo& op = info(instruction.op);
-    std::string out =
-        instruction.outputs > 0 ? namesOf(program_.code.outputs(instruction), instruction).substr(1) + " = " : "";
-    out += concat(op.name, subjectOf(instruction), namesOf(program_.code.inputs(instruction), instruction));
+    std::string out = instruction.outputs > 0 ? namesOf(program_.code.outputs(instruction)).substr(1) + " = " : "";
+    out += concat(op.name, subjectOf(instruction), namesOf(program_.code.inputs(instruction)));
     return op.has(OpInfo::kTarget) ? concat(out, " -> ", instruction.extra) : out;
   }
 
   const Program& program_;
+  BehaviorId behavior_{};  // Of the flow being listed, whose columns these are even inside a call.
   Names shared_;
   std::vector<Names> locals_;
   std::multimap<uint32_t, uint32_t> entries_;

@@ -76,7 +76,7 @@ void Crowd::rebuildIndex() {
 // Closing gaps only once a quarter of the rows are gaps keeps its cost constant for each instance that ends.
 void Crowd::settle() {
   if (uint64_t{gaps_} * 4 > size_) closeGaps();
-  settled_ = size_;
+
   disturbed_ = false;
 }
 

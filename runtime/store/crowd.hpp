@@ -47,9 +47,6 @@ class Crowd {
 
   Row rowAt(uint64_t position) const { return {chunks_[position / kLanes].get(), static_cast<int>(position % kLanes)}; }
 
-  // How many were there when the host's present call began.
-  uint32_t settled() const { return settled_; }
-
   // No row if it has ended.
   Row find(Instance instance) const {
     const uint64_t position = instance.serial() - firstSerial_;
@@ -84,7 +81,7 @@ class Crowd {
   std::vector<uint32_t> owners_;  // The columns that hold texts and lists.
   std::vector<std::unique_ptr<Chunk, FreeChunk>> chunks_;
   uint32_t size_ = 0;
-  uint32_t settled_ = 0;
+
   uint32_t gaps_ = 0;
   bool disturbed_ = false;
 

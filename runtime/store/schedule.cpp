@@ -18,7 +18,7 @@ unsigned Schedule::levelOf(Time time) const {
   return static_cast<unsigned>(std::bit_width(static_cast<uint64_t>(time ^ now_) >> kGrainBits | 1U) - 1) / kDigitBits;
 }
 
-void Schedule::insert(WaitId id) {
+inline void Schedule::insert(WaitId id) {
   Wait& wait = waits_[id];
   const Time time = std::max(wait.due, now_);
   const unsigned level = levelOf(time);
@@ -31,13 +31,14 @@ void Schedule::insert(WaitId id) {
   occupied_[level] |= uint64_t{1} << digit;
 }
 
-WaitId Schedule::add(const Wait& wait) {
+WaitId Schedule::add(Time due, Time now) {
+  now_ = now;  // It falls behind only while there is no wait to advance.
   if (free_ == 0) {
     waits_.emplace_back();
     free_ = static_cast<WaitId>(waits_.size()) - 1;
   }
   const WaitId id = std::exchange(free_, waits_[free_].ofBucket.next);
-  waits_[id] = wait;
+  waits_[id].due = due;
   waits_[id].order = ++begun_;
   ++count_;
   insert(id);
@@ -87,11 +88,29 @@ void Schedule::emptyBucket(unsigned level, unsigned digit) {
     const WaitId next = wait.ofBucket.next;
     if (wait.due <= now_) {
       wait.bucket = kNoBucket;
-      due_.push_back({wait.due, wait.order, id});
+      Due& due = due_.emplace_back();
+      due.time = wait.due;
+      due.order = wait.order;
+      due.wait = id;
     } else {
       insert(id);
     }
     id = next;
+  }
+}
+
+// The waits come in a few runs that are in order already, which merging makes use of and std::sort does not.
+void Schedule::sortDue() {
+  while (!std::is_sorted(due_.begin(), due_.end())) {
+    merged_.resize(due_.size());
+    auto out = merged_.begin();
+    for (auto first = due_.begin(); first != due_.end();) {
+      const auto middle = std::is_sorted_until(first, due_.end());
+      const auto last = std::is_sorted_until(middle, due_.end());
+      out = std::merge(first, middle, middle, last, out);
+      first = last;
+    }
+    due_.swap(merged_);
   }
 }
 
@@ -104,7 +123,7 @@ void Schedule::advance(Time now) {
     const Mask passed = level < top ? kAllLanes : lanesBelow(digitOf(now, level) + 1);
     forEachLane(occupied_[level] & passed, [&](int digit) { emptyBucket(level, digit); });
   }
-  if (!std::is_sorted(due_.begin(), due_.end())) std::sort(due_.begin(), due_.end());
+  sortDue();
 }
 
 WaitId Schedule::nextDue() {

@@ -51,7 +51,8 @@ class Schedule {
   Wait& operator[](WaitId id) { return waits_[id]; }
 
   // It is not due before the next advance(), whatever its time.
-  WaitId add(const Wait& wait);
+  // The caller fills in the rest of it.
+  WaitId add(Time due, Time now);
   void remove(WaitId id);
 
   // Gives a timer that has fallen due its next time, which may be due in this tick too.
@@ -62,7 +63,6 @@ class Schedule {
   void unlink(WaitId id, Wait::Links Wait::*list, Slot& first);
 
   void advance(Time now);
-  void skipTo(Time now) { now_ = now; }  // Only while it is empty.
 
   // The next wait that is due, by time and then in the order begun; 0 if there is none. It must be removed or
   // repeated before the next is asked for.
@@ -94,6 +94,7 @@ class Schedule {
   }
   void insert(WaitId id);
   void emptyBucket(unsigned level, unsigned digit);
+  void sortDue();
 
   std::vector<Wait> waits_;
   WaitId free_ = 0;
@@ -103,6 +104,7 @@ class Schedule {
   std::array<Bucket, kNoBucket> buckets_{};
   std::array<uint64_t, kLevels> occupied_{};
   std::vector<Due> due_;  // Sorted.
+  std::vector<Due> merged_;
   size_t taken_ = 0;
   std::vector<Due> repeated_;  // A heap, of timers that are due again.
 };

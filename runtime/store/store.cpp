@@ -72,6 +72,8 @@ Crowd& Store::disturb(BehaviorId behavior) {
 void Store::settle() {
   for (Crowd* crowd : disturbed_) crowd->settle();
   disturbed_.clear();
+  mostInstances_ = instances_;
+  workPerCall_ = limits.work + kWorkPerInstance * instances_;
 }
 
 Row Store::create(BehaviorId behavior) {
@@ -85,7 +87,14 @@ Row Store::create(BehaviorId behavior) {
 
 Row Store::spawn(BehaviorId behavior) {
   const Row row = create(behavior);
-  post(Message::Kind::Start, {}, row.instance());
+  Message* last = mail.messages.empty() ? nullptr : &mail.messages.back();
+  if (last != nullptr && last->kind == Message::Kind::Start && last->more < UINT16_MAX &&
+      row.instance() == Instance(last->to.behavior(), last->to.serial() + last->more + 1)) {
+    spendWork(1);
+    ++last->more;
+  } else {
+    post(Message::Kind::Start, {}, row.instance());
+  }
   return row;
 }
 
@@ -108,7 +117,7 @@ Slot* Store::post(Message::Kind kind, EventId event, Instance to) {
       kind == Message::Kind::Send || kind == Message::Kind::Broadcast ? program.events[event].width : 0;
   spendWork(1);
   budget.charge(sizeof(Message) + width * sizeof(Slot));
-  mail.messages.push_back({kind, event, to});
+  mail.messages.push_back({kind, 0, event, to});
   for (size_t i = 0; i < width; ++i) mail.arguments.push_back(0);
   return mail.arguments.data() + mail.arguments.size() - width;
 }

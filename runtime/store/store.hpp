@@ -23,6 +23,7 @@ struct Message {
   enum class Kind : uint8_t { Send, Broadcast, Start, End };
 
   Kind kind = Kind::Send;
+  uint16_t more = 0;  // A Start also stands for so many of the instances created next, all of one behavior.
   EventId event{};
   Instance to;
 };
@@ -99,16 +100,14 @@ class Store {
   void spill(uint32_t frame);
   void unspill(uint32_t frame);
 
-  void beginCall() {
-    mostInstances_ = instances_;
-    workLeft_ = limits.work + kWorkPerInstance * instances_;
-  }
+  void beginCall() { workLeft_ = workPerCall_; }
   void spendWork(int64_t amount) {
     if ((workLeft_ -= amount) < 0) runOutOfWork();
   }
-  void endCall() {
-    if (!disturbed_.empty()) settle();
-  }
+
+  // Whether instances have come or gone since the last settle(), which is for the end of a call from the host.
+  bool isDisturbed() const { return !disturbed_.empty(); }
+  void settle();
 
   const Program& program;
   const Limits limits;
@@ -132,10 +131,9 @@ class Store {
   static constexpr int64_t kWorkPerInstance = 100;
 
   [[noreturn]] static void runOutOfWork();
-  void settle();
   Crowd& disturb(BehaviorId behavior);
   Slot& firstWaitOf(Visit visit, Row row);
-  WaitId addWait(const Wait& wait, Row row);
+  Wait& addWait(Time due, Row row, Visit visit, uint32_t resume);
   Slot removeWait(WaitId id, Row row);
   void releaseFrames(Slot frames);
   void takeFrame(const Frame& frame, Slot* to);
@@ -148,6 +146,7 @@ class Store {
   uint64_t moveNumber_ = 0;
   int64_t instances_ = 0;
   int64_t mostInstances_ = 0;
+  int64_t workPerCall_ = limits.work;
   int64_t workLeft_ = 0;
 };
 

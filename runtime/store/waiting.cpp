@@ -53,12 +53,18 @@ Slot& Store::firstWaitOf(Visit visit, Row row) {
   return at(program.machines[visit.machine].waits[visit.depth - 1], row);
 }
 
-WaitId Store::addWait(const Wait& wait, Row row) {
+Wait& Store::addWait(Time due, Row row, Visit visit, uint32_t resume) {
   budget.charge(sizeof(Wait));
-  const WaitId id = schedule.add(wait);
+  const WaitId id = schedule.add(due, now());
   schedule.link(id, &Wait::ofInstance, row.firstWait());
-  if (wait.visit.goesOn()) schedule.link(id, &Wait::ofVisit, firstWaitOf(wait.visit, row));
-  return id;
+  if (visit.goesOn()) schedule.link(id, &Wait::ofVisit, firstWaitOf(visit, row));
+  Wait& wait = schedule[id];
+  wait.owner = row.instance();
+  wait.frames = 0;
+  wait.visit = visit;
+  wait.resume = resume;
+  wait.isTimer = false;
+  return wait;
 }
 
 Slot Store::removeWait(WaitId id, Row row) {
@@ -79,13 +85,9 @@ void Store::cancelVisits(const Machine& machine, Row row, uint32_t kept) {
 }
 
 void Store::beginTimers(Row row) {
-  Wait wait;
-  wait.owner = row.instance();
-  wait.isTimer = true;
-  for (const Timer& timer : program.behaviors[wait.owner.behavior()].timers) {
-    wait.due = after(now(), timer.period);
-    addWait(wait, row);
-    ++wait.resume;
+  uint32_t index = 0;
+  for (const Timer& timer : program.behaviors[row.instance().behavior()].timers) {
+    addWait(after(now(), timer.period), row, Visit::none(), index++).isTimer = true;
   }
 }
 
@@ -106,14 +108,10 @@ void Store::beginWait(double seconds, uint32_t frame, uint32_t resume) {
     if (tag.spilled) unspill(tag.frame);
   }
 
-  Wait wait;
+  if (!flow.row.is(&Chunk::existing) || flow.visit == Visit::over()) return releaseFrames(std::exchange(draft, 0));
+  const Time due = after(flow.waitsFrom != RunningFlow::kFromNow ? flow.waitsFrom : now(), toDuration(seconds));
+  Wait& wait = addWait(due, flow.row, flow.visit, resume);
   wait.frames = std::exchange(draft, 0);
-  if (!flow.row.is(&Chunk::existing) || flow.visit == Visit::over()) return releaseFrames(wait.frames);
-  wait.due = after(flow.waitsFrom != RunningFlow::kFromNow ? flow.waitsFrom : now(), toDuration(seconds));
-  wait.owner = flow.row.instance();
-  wait.visit = flow.visit;
-  wait.resume = resume;
-  addWait(wait, flow.row);
 }
 
 void Store::endWait(WaitId id, Row row) {

@@ -55,14 +55,14 @@ Heap::~Heap() {
   for (Object* block : blocks_) ::operator delete(block);
 }
 
-uint64_t Heap::capacityFor(uint64_t bytes, uint64_t oldCapacity) const {
+inline uint64_t Heap::capacityFor(uint64_t bytes, uint64_t oldCapacity) const {
   const uint64_t doubled = bytes <= kLargestPooledBlock ? std::bit_ceil(std::max(bytes, kSmallestBlock))
                                                         : std::max(bytes, 2 * std::min(bytes, oldCapacity));
   // Near the limit, spare room must not be what trips it.
   return std::clamp(bytes + (budget_.room() - std::min(bytes, budget_.room())) / 4, kSmallestBlock, doubled);
 }
 
-Object* Heap::obtain(uint64_t capacity) {
+inline Object* Heap::obtain(uint64_t capacity) {
   if (isPooled(capacity)) {
     Object*& spare = spare_[std::countr_zero(capacity)];
     if (spare != nullptr) {
@@ -70,6 +70,10 @@ Object* Heap::obtain(uint64_t capacity) {
       return std::exchange(spare, objectAt(spare->size));
     }
   }
+  return allocate(capacity);
+}
+
+Object* Heap::allocate(uint64_t capacity) {
   const auto index = static_cast<uint32_t>(blocks_.size());
   blocks_.push_back(nullptr);
   blocks_.back() = new (::operator new(sizeof(Object) + capacity)) Object{0, 0, capacity, index, 0, false};

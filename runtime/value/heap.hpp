@@ -82,7 +82,9 @@ class Heap {
     if (old != nullptr && old->references == 1 && old->capacity <= 4 * (text.size() + kSmallestBlock)) {
       old->size = 0;
     } else {
+      const uint64_t likelySize = std::clamp<uint64_t>(sizeOf(owner), text.size(), 2 * text.size());
       release(std::exchange(owner, 0));
+      if (likelySize > 0) relocate(owner, kText, likelySize);
     }
     append(owner, text);
   }
@@ -100,6 +102,7 @@ class Heap {
   Object& relocate(Slot& owner, Type type, uint64_t size);
   uint64_t capacityFor(uint64_t bytes, uint64_t oldCapacity) const;
   Object* obtain(uint64_t capacity);
+  [[gnu::noinline]] Object* allocate(uint64_t capacity);
   void discard(Object* object);
   void recycle(Object* object);
 

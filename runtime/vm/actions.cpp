@@ -24,7 +24,7 @@ void keep(const ActionCall& call, size_t input, Type type, Slot* to) {
 }
 
 // Writes the parts from `firstPart` on. All those before it must be texts.
-void writeParts(const ActionCall& call, size_t firstPart, TextWriter& writer) {
+inline void writeParts(const ActionCall& call, size_t firstPart, TextWriter& writer) {
   size_t input = firstPart;
   for (const Type type : std::span(call.store.program.formats[call.instruction.extra]).subspan(firstPart)) {
     if (type.isVector()) {

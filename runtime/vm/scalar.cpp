@@ -121,13 +121,11 @@ uint32_t offsetOf(Operand operand, const Program& program) {
                                                         : program.slotOf(operand) * sizeof(Slot));
 }
 
-Handler handlerFor(const Program& program, uint32_t at, std::span<const Choice> choices) {
+Handler handlerFor(const Program& program, uint32_t at, const Choice& choice) {
   const Instruction& instruction = program.code.instructions[at];
-  if (instruction.op == Op::JumpIf) return jumpHandler(choices[at], instruction.mode != 0);
-  if (isAction(instruction.op)) return actionHandler(program, at, choices[at]);
-  if (!isOperation(instruction.op)) return controlHandler(program, at);
-  const Handler pair = pairHandler(choices[at], choices[at + 1], program.code.instructions[at + 1]);
-  return pair != nullptr ? pair : operationHandler(choices[at]);
+  if (instruction.op == Op::JumpIf) return jumpHandler(choice, instruction.mode != 0);
+  if (isAction(instruction.op)) return actionHandler(program, at, choice);
+  return isOperation(instruction.op) ? operationHandler(choice) : controlHandler(program, at);
 }
 
 }  // namespace
@@ -143,7 +141,7 @@ ScalarCode::ScalarCode(const Program& program) {
   for (uint32_t at = 0; at < choices.size(); ++at) {
     const Instruction& instruction = code.instructions[at];
     Step& step = steps.emplace_back();
-    step.handler = handlerFor(program, at, choices);
+    step.handler = handlerFor(program, at, choices[at]);
     step.steps = instruction.steps;
     step.firstAddress = instruction.first;
     if (instruction.inputs > 0) {

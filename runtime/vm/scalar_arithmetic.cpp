@@ -12,11 +12,7 @@ template <class Body, class A>
   return nullptr;
 }
 
-struct GoOn {
-  static const Step* run(Cpu cpu) { return cpu.goTo(cpu.step); }
-};
-
-template <class Body, Mode kA, Mode kB, Mode kResult, class Then = GoOn>
+template <class Body, Mode kA, Mode kB, Mode kResult>
 struct Compute {
   static const Step* run(Cpu cpu) {
     using A = typename Operation<Body>::A;
@@ -26,8 +22,7 @@ struct Compute {
       if (Operation<Body>::fails(toSlot(a), toSlot(b))) return fail<Body>(cpu.step, cpu.self, cpu.state, a, b);
     }
     cpu.keep<kResult>(Operation<Body>::apply(a, b));
-    ++cpu.step;
-    return Then::run(cpu);
+    return cpu.next();
   }
 };
 
@@ -85,7 +80,5 @@ Handler jumpHandler(const Choice& choice, bool outcome) {
     default: return nullptr;
   }
 }
-
-Handler pairHandler(const Choice&, const Choice&, const Instruction&) { return nullptr; }
 
 }  // namespace etho

@@ -25,10 +25,9 @@ constexpr bool readsOlderReals(Op op) {
          op == Op::LessEqualFloat;
 }
 
-// In scalar_arithmetic.cpp. `pairHandler` gives one handler for two steps, or null.
+// In scalar_arithmetic.cpp.
 Handler operationHandler(const Choice& choice);
 Handler jumpHandler(const Choice& choice, bool outcome);
-Handler pairHandler(const Choice& first, const Choice& second, const Instruction& secondInstruction);
 
 // In scalar_control.cpp.
 Handler controlHandler(const Program& program, uint32_t address);

@@ -10,9 +10,6 @@ namespace {
 using Kind = WideStep::Kind;
 using Effect = DeferredEffects::Effect;
 
-// With so few lanes, a function is called for each rather than for all 64.
-constexpr int kFewLanes = 4;
-
 }  // namespace
 
 WideInterpreter::WideInterpreter(const WideCode& code, const Behavior& behavior, Store& store, InstructionSet set,
@@ -24,7 +21,9 @@ WideInterpreter::WideInterpreter(const WideCode& code, const Behavior& behavior,
       waits_(behavior.waits),
       scratch_(code.columns),
       savedIn_(behavior.columns.size()),
+      stateTests_(code.stateTests),
       moveNumber_(number << 48U) {
+  parked_[0].step = code.steps.data() + code.steps.size();
   bases_[0] = reinterpret_cast<std::byte*>(scratch_.data());
   for (const auto& [index, slot] : code.constants) setUniform(index, store.slots()[slot]);
 }
@@ -55,6 +54,7 @@ WideInterpreter::Outcome WideInterpreter::run(const Job& job, Chunk& chunk, Mask
   chunk_ = &chunk;
   bases_[1] = reinterpret_cast<std::byte*>(chunk.columns());
   ++run_;
+  ++stateChanges_;
   undoes_ = job.mayBlock ? 1U : 0U;
   saved_.clear();
   effects_.clear();
@@ -81,15 +81,25 @@ WideInterpreter::Outcome WideInterpreter::run(const Job& job, Chunk& chunk, Mask
   return outcome_;
 }
 
-inline void WideInterpreter::park(uint32_t step, Mask lanes) {
-  size_t place = parkedCount_;
-  while (parked_[place - 1].step < step) --place;
-  if (parked_[place - 1].step == step) {
-    parked_[place - 1].lanes |= lanes;
+inline void WideInterpreter::park(const WideStep* step, Mask lanes) {
+  Parked* place = &parked_[parkedCount_];
+  while (place[-1].step < step) --place;
+  if (place[-1].step == step) {
+    place[-1].lanes |= lanes;
     return;
   }
-  for (size_t i = parkedCount_++; i > place; --i) parked_[i] = parked_[i - 1];
-  parked_[place] = {step, lanes};
+  for (const Parked* const end = &parked_[parkedCount_++]; place != end; ++place) {
+    std::swap(place->step, step);
+    std::swap(place->lanes, lanes);
+  }
+  *place = {step, lanes};
+}
+
+inline Mask WideInterpreter::lanesInState(const WideStep& step) {
+  StateTest& test = stateTests_[step.result];
+  if (std::exchange(test.asOf, stateChanges_) != stateChanges_)
+    test.lanes = tools_.lanesWith(column(step.a), *column(step.b));
+  return test.lanes;
 }
 
 void WideInterpreter::parkByAddress(const WideStep& step, Mask lanes) {
@@ -97,7 +107,7 @@ void WideInterpreter::parkByAddress(const WideStep& step, Mask lanes) {
   while (lanes != 0) {
     const Slot address = links[firstLane(lanes)];
     const Mask same = lanes & tools_.lanesWith(links, address);
-    park(code_.stepAt(static_cast<uint32_t>(address)), same);
+    park(&code_.steps[code_.stepAt(static_cast<uint32_t>(address))], same);
     lanes &= ~same;
   }
 }
@@ -106,26 +116,30 @@ void WideInterpreter::parkByAddress(const WideStep& step, Mask lanes) {
 void WideInterpreter::runFlow(uint32_t entry, Mask lanes) {
   lanes &= ~outcome_.blocked;
   if (lanes == 0) return;
-  outcome_.work += countLanes(lanes);
+  outcome_.work += lanes == kAllLanes ? kLanes : countLanes(lanes);
   fuel_ = store_.limits.steps;
-  parked_[0] = {WideStep::kNowhere, 0};
-  parkedCount_ = 1;
-  const WideStep* const steps = code_.steps.data();
-  for (uint32_t at = code_.stepAt(entry); at != WideStep::kNowhere;) {
-    const WideStep& step = steps[at++];
-    if (step.kind == Kind::Compute) {
-      step.function(writable(step.result), column(step.a), column(step.b), lanes);
-    } else if (step.kind == Kind::JumpIf) {
-      const Mask jumping = lanes & (step.function(nullptr, column(step.a), column(step.b), lanes) ^ step.inverts);
-      lanes = jump(step, jumping, lanes);
+
+  const WideStep* meeting = nullptr;  // Where the lowest of the parked lanes are.
+  for (const WideStep* step = &code_.steps[code_.stepAt(entry)];;) {
+    if (step->kind == Kind::Compute) {
+      step->function(writable(step->result), column(step->a), column(step->b), lanes);
+      if (++step != meeting) continue;
     } else {
-      lanes = perform(step, lanes);
+      if (step->kind == Kind::JumpIf) {
+        lanes = jump(*step, lanes & (step->function(nullptr, column(step->a), column(step->b), lanes) ^ step->inverts),
+                     lanes);
+      } else if (step->kind == Kind::JumpIfState) {
+        lanes = jump(*step, lanes & (lanesInState(*step) ^ step->inverts), lanes);
+      } else {
+        lanes = perform(*step, lanes);
+      }
+      meeting = parked_[parkedCount_ - 1].step;
+      if (++step != meeting && lanes != 0) continue;
     }
-    if (const Parked& lowest = parked_[parkedCount_ - 1]; lanes == 0 || lowest.step == at) {
-      at = lowest.step;
-      lanes |= lowest.lanes;
-      --parkedCount_;
-    }
+    if (parkedCount_ == 1) break;
+    step = meeting;
+    lanes |= parked_[--parkedCount_].lanes;
+    meeting = parked_[parkedCount_ - 1].step;
   }
   if (fuel_ < 0) block(kAllLanes, nullptr);
   if (profiler_ != nullptr) profiler_->pause();
@@ -137,9 +151,9 @@ inline Mask WideInterpreter::jump(const WideStep& step, Mask jumping, Mask lanes
   lanes &= ~jumping;
   if (step.target == WideStep::kNowhere || jumping == 0) return lanes;
   if (fuel_ < 0) return 0;
-  park(step.target, jumping);
+  park(&code_.steps[step.target], jumping);
   if (!step.jumpsBack || lanes == 0) return lanes;
-  park(static_cast<uint32_t>(&step - code_.steps.data()) + 1, lanes);
+  park(&step + 1, lanes);
   return 0;
 }
 
@@ -197,7 +211,7 @@ Mask WideInterpreter::runEachLane(const WideStep& step, Mask lanes) {
 }
 
 Mask WideInterpreter::runVectorized(const WideStep& step, Mask lanes) {
-  if (countLanes(lanes) <= kFewLanes) return runEachLane(step, lanes);
+  if ((lanes & (lanes - 1)) == 0) return runEachLane(step, lanes);
   const Instruction& instruction = *step.instruction;
   const Address* addresses = code_.addresses.data() + step.firstAddress;
   for (uint32_t i = 0; i < instruction.outputs; ++i) writable(addresses[instruction.inputs + i]);

@@ -51,8 +51,13 @@ class WideInterpreter {
   class SomeLanes;
 
   struct Parked {
-    uint32_t step;
+    const WideStep* step;
     Mask lanes;
+  };
+
+  struct StateTest {
+    uint64_t asOf = 0;
+    Mask lanes = 0;
   };
 
   struct WideMove {
@@ -73,7 +78,8 @@ class WideInterpreter {
   void block(Mask lanes, const WideStep* step);
 
   void runFlow(uint32_t entry, Mask lanes);
-  void park(uint32_t step, Mask lanes);
+  void park(const WideStep* step, Mask lanes);
+  Mask lanesInState(const WideStep& step);
   void parkByAddress(const WideStep& step, Mask lanes);
   Mask jump(const WideStep& step, Mask jumping, Mask lanes);
   Mask perform(const WideStep& step, Mask lanes);
@@ -99,8 +105,11 @@ class WideInterpreter {
   std::vector<uint32_t> saved_;
   std::vector<Column> undo_;  // Beside `saved_`.
 
-  std::array<Parked, kLanes + 1> parked_{};  // The lowest step last, above one that is never reached.
-  size_t parkedCount_ = 0;
+  std::vector<StateTest> stateTests_;
+  uint64_t stateChanges_ = 0;  // Counts up whenever the chunk or a state may have changed.
+
+  std::array<Parked, kLanes + 2> parked_{};  // The lowest step last, above one that is never reached.
+  size_t parkedCount_ = 1;
   int64_t fuel_ = 0;
   Time waitsFrom_ = RunningFlow::kFromNow;
   Outcome outcome_;

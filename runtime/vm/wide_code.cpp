@@ -1,6 +1,7 @@
 #include "runtime/vm/wide_code.hpp"
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -93,7 +94,10 @@ std::string whyNotWide(const Program& program, const Instruction& instruction) {
 
 class WideTranslator {
  public:
-  WideTranslator(const Program& program, InstructionSet set) : program_(program), code_(program.code), set_(set) {}
+  WideTranslator(const Program& program, const Behavior& behavior, InstructionSet set)
+      : program_(program), code_(program.code), set_(set) {
+    for (const auto& [name, id] : behavior.machines) leaves_.insert(program.machines[id].leaf.read().key());
+  }
 
   std::optional<WideCode> translate(std::span<const uint32_t> entries) {
     const auto found = reachable({entries.begin(), entries.end()}, [&](uint32_t at, auto reach) {
@@ -174,6 +178,12 @@ class WideTranslator {
     } else if (step.kind == Kind::JumpIf) {
       step.function = columnTest(instruction.test, set_);
       step.inverts = instruction.mode != 0 ? 0 : kAllLanes;
+      const std::span<const Operand> inputs = code_.inputs(instruction);
+      if (instruction.test != Op::EqualInt || !leaves_.contains(inputs[0].key()) || !inputs[1].in(Space::Constant))
+        return;
+      step.kind = Kind::JumpIfState;
+      step.result = stateTests_.try_emplace({step.a, step.b}, stateTests_.size()).first->second;
+      out_.stateTests = static_cast<uint32_t>(stateTests_.size());
     } else {
       step.action = withAction(instruction.op, []<class Body>(Body /*body*/) { return &Body::run; });
       if (step.kind == Kind::Vectorized)
@@ -186,11 +196,13 @@ class WideTranslator {
   InstructionSet set_;
   WideCode out_;
   std::unordered_map<uint32_t, uint32_t> columns_;
+  std::unordered_set<uint32_t> leaves_;
+  std::map<std::pair<Address, Address>, uint32_t> stateTests_;
 };
 
-std::optional<WideCode> WideCode::translate(const Program& program, std::span<const uint32_t> entries,
-                                            InstructionSet set) {
-  return WideTranslator(program, set).translate(entries);
+std::optional<WideCode> WideCode::translate(const Program& program, const Behavior& behavior,
+                                            std::span<const uint32_t> entries, InstructionSet set) {
+  return WideTranslator(program, behavior, set).translate(entries);
 }
 
 WideCode::Traits WideCode::traitsOf(const Program& program, std::span<const Listener> listeners,

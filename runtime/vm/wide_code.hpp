@@ -18,6 +18,7 @@ struct WideStep {
     Check,  // Computes, and may fail.
     Jump,
     JumpIf,
+    JumpIfState,  // Its answer holds until the next move, and is kept at `result`.
     Next,
     Link,
     Return,
@@ -66,8 +67,8 @@ class WideCode {
   static constexpr size_t kMostMoves = 4096;  // In one delivery.
 
   // Nothing if the scratch area would be too large to gain anything.
-  static std::optional<WideCode> translate(const Program& program, std::span<const uint32_t> entries,
-                                           InstructionSet set);
+  static std::optional<WideCode> translate(const Program& program, const Behavior& behavior,
+                                           std::span<const uint32_t> entries, InstructionSet set);
 
   uint32_t stepAt(uint32_t address) const { return stepsByAddress_[address - firstAddress_]; }
 
@@ -81,6 +82,7 @@ class WideCode {
   std::vector<WideStep> steps;
   std::vector<Address> addresses;
   uint32_t columns = kVisitColumn + 1;
+  uint32_t stateTests = 0;
   std::vector<Uniform> constants;
   std::vector<Uniform> globals;
   std::vector<uint32_t> owners;  // Columns that stand for owners. They only borrow, and are empty between flows.

@@ -62,6 +62,7 @@ class WideInterpreter::SomeLanes {
 };
 
 void WideInterpreter::setState(const WideStep& step, Mask lanes) {
+  ++stateChanges_;
   const Instruction& instruction = *step.instruction;
   const Machine& machine = store_.program.machines[static_cast<MachineId>(instruction.extra)];
   const auto move = [&](const SomeLanes& some, Slot target) {

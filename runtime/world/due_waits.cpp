@@ -47,10 +47,11 @@ void Phases::resume(WaitId id, Time before) {
 size_t Phases::resumeTogether(Time before) {
   Schedule& schedule = store_.schedule;
   const std::span<const Schedule::Due> ahead = schedule.dueAhead();
-  if (ahead.size() < Hearing::kFewestWide || ahead[Hearing::kFewestWide - 1].time != ahead[0].time) return 1;
+  if (ahead.size() < Hearing::kFewestWide || ahead[Hearing::kFewestWide - 1].time != ahead[0].time)
+    return Hearing::kFewestWide;
   const Wait first = schedule[ahead[0].wait];
   Chunk* const chunk = store_.find(first.owner).chunk;
-  std::array<WaitId, kLanes> waits{};
+
   Mask lanes = 0;
   for (const Schedule::Due& due : ahead) {
     const Wait& wait = schedule[due.wait];
@@ -59,12 +60,12 @@ size_t Phases::resumeTogether(Time before) {
     const Row row = alike ? store_.find(wait.owner) : Row();
     if (row.chunk != chunk || laneBit(row.lane) <= lanes) break;
     lanes |= laneBit(row.lane);
-    waits[row.lane] = due.wait;
   }
-  if (countLanes(lanes) < Hearing::kFewestWide) return std::max(countLanes(lanes), 1);
+  if (countLanes(lanes) < Hearing::kFewestWide) return kLanes / 2;
   const Listener listener = listenerOf(first, store_.program);
+  auto next = ahead.begin();
   const Mask done = hearing_.tryWide(jobOf(first, listener, before), first.owner.behavior(), *chunk, lanes,
-                                     [&](Row row) { retire(waits[row.lane], row); });
+                                     [&](Row row) { retire(next++->wait, row); });
   return done == 0 ? 16 * kLanes : countLanes(lanes & ~done);
 }
 

@@ -25,8 +25,8 @@ Hearing::Hearing(const ScalarCode& code, Store& store, const Journal& journal, c
       profiler_(profiler),
       scalar_(code, store, profiler),
       pool_(store, std::min(options.instructionSet, bestInstructionSet()), profiler),
-      wide_(options.wide && !journal.traces()),
-      fewestAsCrowd_(profiler != nullptr ? 1 : kFewestWide),
+      wide_(options.wide && canRunWide() && !journal.traces()),
+
       tasks_(options.tasks),
       rounds_(store.limits.rounds, "moves"),
       pacings_(store.program.audienceCount) {
@@ -90,7 +90,7 @@ void Hearing::hearChunk(const Audience& audience, Job& job, Chunk& chunk, Mask l
     return hearEach(audience, job, chunk, lanes);
   }
   WideInterpreter& interpreter = pool_.interpreter(audience.behavior, 0);
-  for (int retries = 0; countLanes(lanes) >= kFewestWide; ++retries) {
+  for (int retries = 0; lanes == kAllLanes || countLanes(lanes) >= kFewestWide; ++retries) {
     if (!job.deliversMoves) job.visit = visitOf(*passage_, *globalMove_, {});
     const WideInterpreter::Outcome outcome = interpreter.run(job, chunk, lanes);
     DeferredEffects& effects = interpreter.effects();
@@ -101,14 +101,14 @@ void Hearing::hearChunk(const Audience& audience, Job& job, Chunk& chunk, Mask l
       pacing.wide += countLanes(outcome.done);
       if (outcome.blockedAt != nullptr) pacing.blockedAt[outcome.blockedAt] += countLanes(outcome.blocked);
     }
+    if (lanes == 0) {
+      pacing.patience /= 2;
+      return;
+    }
     if (retries + countLanes(outcome.blocked) > kMostBlocked) {
       pacing.chunksToSkip = pacing.patience;
       pacing.patience = std::min(2 * pacing.patience + 1, kMostPatience);
       break;
-    }
-    if (lanes == 0) {
-      pacing.patience /= 2;
-      return;
     }
     const Mask first = laneBit(firstLane(lanes));
     hearEach(audience, job, chunk, first);

@@ -46,24 +46,19 @@ class Hearing {
     if (!store_.moves.empty()) deliverQueuedMoves();
   }
 
-  // For as long as the instance listens.
+  // Only if the instance listens.
+  [[gnu::always_inline]] void hearOne(uint32_t entry, Row row) {
+    if (!row.is(&Chunk::listening)) return;
+    runFlow(entry, row);
+    deliverMoves();
+  }
+
   [[gnu::always_inline]] void hearOne(std::span<const Listener> listeners, Row row) {
-    for (const Listener& listener : listeners) {
-      if (!row.is(&Chunk::listening)) return;
-      runFlow(listener.entry, row);
-      deliverMoves();
-    }
+    for (const Listener& listener : listeners) hearOne(listener.entry, row);
   }
 
   // The first `count` of the audience's instances.
   void hearCrowd(const Audience& audience, Job job, uint32_t count);
-
-  void takeTurns(const Audience& audience) {
-    const Crowd& crowd = store_.crowds[audience.behavior];
-    if (crowd.settled() >= fewestAsCrowd_) return hearCrowd(audience, {audience.unfiltered}, crowd.settled());
-    for (uint32_t lane = 0; lane < crowd.settled(); ++lane)
-      hearOne(audience.unfiltered, {&crowd.chunk(0), static_cast<int>(lane)});
-  }
 
   void hearAll(const Audiences& audiences, uint32_t filter = 0);
 
@@ -76,7 +71,8 @@ class Hearing {
     const WideInterpreter::Outcome outcome = interpreter.run(job, chunk, lanes);
     forEachLane(outcome.done, [&](int lane) {
       commit(Row{&chunk, lane});
-      interpreter.effects().apply(store_, {&chunk, lane}, profiler_);
+      if ((interpreter.effects().lanes() & laneBit(lane)) != 0)
+        interpreter.effects().apply(store_, {&chunk, lane}, profiler_);
     });
     store_.spendWork(outcome.work);
     return outcome.done;
@@ -114,7 +110,7 @@ class Hearing {
   ScalarInterpreter scalar_;
   WidePool pool_;
   bool wide_;
-  uint32_t fewestAsCrowd_;
+
   TaskHook tasks_;
   RoundCounter rounds_;
   std::vector<Pacing> pacings_;  // By the audience's number.

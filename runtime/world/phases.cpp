@@ -78,10 +78,23 @@ void Phases::startScene() {
   store_.moves.swap(store_.heldMoves);
 }
 
-void Phases::fixedTick(double seconds) {
-  store_.fixed(kDeltaTime) = toSlot(seconds);
-  hearing_.hearAll(store_.program.audiencesOf(Trigger::FixedUpdate));
+void Phases::settle() {
+  store_.settle();
+  turns_.clear();
+  for (const Audience& audience : store_.program.audiencesOf(Trigger::Turn)) {
+    const Crowd& crowd = store_.crowds[audience.behavior];
+    if (crowd.size() >= Hearing::kFewestWide || profiler_) {
+      turns_.push_back({&audience, crowd.size(), 0, {}});
+      continue;
+    }
+    for (uint32_t position = 0; position < crowd.size(); ++position) {
+      for (const Listener& listener : audience.unfiltered)
+        turns_.push_back({nullptr, 0, listener.entry, crowd.rowAt(position)});
+    }
+  }
 }
+
+void Phases::fixedTick() { hearing_.hearAll(store_.program.audiencesOf(Trigger::FixedUpdate)); }
 
 void Phases::key(Trigger trigger, std::string_view key) {
   Slot& text = store_.fixed(kKey);
@@ -122,8 +135,10 @@ void Phases::deliverMessages() {
     const Slot* arguments = round_.arguments.data();
     for (const Message& message : round_.messages) {
       if (message.kind == Message::Kind::Start) {
-        start(store_.find(message.to));
-        hearing_.deliverMoves();
+        for (uint64_t later = 0; later <= message.more; ++later) {
+          start(store_.find({message.to.behavior(), message.to.serial() + later}));
+          hearing_.deliverMoves();
+        }
       } else if (message.kind == Message::Kind::End) {
         end(store_.find(message.to));
       } else {

@@ -20,22 +20,40 @@ class Phases {
 
   void startScene();
 
-  void tick(Time dt, double seconds) {
+  // The length of a tick or a fixed tick, in seconds, is in kDeltaTime already.
+  void tick(Time dt) {
     const Time before = store_.now();
     store_.fixed(kNow) = toSlot(before + dt);
-    if (store_.schedule.empty()) {
-      store_.schedule.skipTo(before + dt);
-    } else {
-      runDueWaits(before);
-    }
-    store_.fixed(kDeltaTime) = toSlot(seconds);
+    if (!store_.schedule.empty()) runDueWaits(before);
     ++store_.fixed(kOccasion);
-    for (const Audience& audience : store_.program.audiencesOf(Trigger::Turn)) hearing_.takeTurns(audience);
+    for (const Turn& turn : turns_) {
+      if (turn.crowd != nullptr) {
+        hearing_.hearCrowd(*turn.crowd, {turn.crowd->unfiltered}, turn.count);
+      } else {
+        hearing_.hearOne(turn.entry, turn.row);
+      }
+    }
   }
 
-  void fixedTick(double seconds);
+  void fixedTick();
   void key(Trigger trigger, std::string_view key);
   void collision(Trigger trigger, Instance a, Instance b);
+
+  void endCall() {
+    endPhase();
+    if (store_.isDisturbed()) settle();
+  }
+
+  Profile profile() const;
+
+ private:
+  // The turns of a crowd, or one flow of an instance that has too few others beside it to be worth that machinery.
+  struct Turn {
+    const Audience* crowd = nullptr;
+    uint32_t count = 0;
+    uint32_t entry = 0;
+    Row row;
+  };
 
   // Delivers the moves and then the messages that are waiting.
   void endPhase() {
@@ -43,9 +61,7 @@ class Phases {
     if (!store_.mail.messages.empty()) deliverMessages();
   }
 
-  Profile profile() const;
-
- private:
+  void settle();
   void start(Row row);
   void end(Row row);
   void runAll(Trigger trigger, Row row, bool deliversMoves);
@@ -62,6 +78,7 @@ class Phases {
   Hearing hearing_;
   RoundCounter rounds_;
   Mail round_;
+  std::vector<Turn> turns_;  // Planned between calls, so an instance created during a tick has none in it (rule 4.8).
 };
 
 }  // namespace etho

@@ -8,9 +8,9 @@ Status Simulation::prepare() {
   return call([this] { phases_.startScene(); });
 }
 
-Status Simulation::refuse(std::string message) {
+Status Simulation::refuse(std::string_view message) {
   refusal_.file = program().sources.front().path;
-  refusal_.message = std::move(message);
+  refusal_.message = message;
   return Status(&refusal_);
 }
 

@@ -31,8 +31,7 @@ class Simulation {
     try {
       store().beginCall();
       body();
-      phases_.endPhase();
-      store().endCall();
+      phases_.endCall();
     } catch (...) {
       return stop();
     }
@@ -40,13 +39,12 @@ class Simulation {
     return Status();
   }
 
-  Status refuse(std::string message);
+  [[gnu::cold]] Status refuse(std::string_view message);
 
   // The last `dt` that was checked, and what it rounds to.
   struct TickLength {
     double given = 0;
     Time rounded = 0;
-    double seconds = 0;
   } tickLength;
 
  private:

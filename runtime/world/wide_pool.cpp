@@ -11,7 +11,8 @@ const WideCode* WidePool::codeOf(BehaviorId behavior) {
     });
   }
   Entry& entry = behaviors_[behavior];
-  if (!std::exchange(entry.translated, true)) entry.code = WideCode::translate(program, entry.entries, set_);
+  if (!std::exchange(entry.translated, true))
+    entry.code = WideCode::translate(program, program.behaviors[behavior], entry.entries, set_);
   return entry.code ? &*entry.code : nullptr;
 }
 

@@ -10,10 +10,11 @@
 namespace etho {
 namespace {
 
-Status roundDeltaTime(Simulation& simulation, double dt) {
+[[gnu::noinline]] Status roundDeltaTime(Simulation& simulation, double dt) {
   if (!(dt >= 0) || std::isinf(dt))
     return simulation.refuse(concat("dt must be finite and not negative, but is ", floatText(dt)));
-  simulation.tickLength = {dt, toDuration(dt), toSeconds(toDuration(dt))};
+  simulation.tickLength = {dt, toDuration(dt)};
+  simulation.store().fixed(kDeltaTime) = toSlot(toSeconds(toDuration(dt)));
   return Status();
 }
 
@@ -116,15 +117,15 @@ Status World::start() { return simulation_->ready(); }
 Status World::tick(double dt) {
   Simulation& simulation = *simulation_;
   if (const Status ready = prepareTick(simulation, dt); !ready) return ready;
-  const Simulation::TickLength& length = simulation.tickLength;
-  if (after(simulation.store().now(), length.rounded) == kNever)
+  const Time length = simulation.tickLength.rounded;
+  if (length >= kNever - simulation.store().now())
     return simulation.refuse("this tick would go past the end of the clock");
-  return simulation.call([&] { simulation.phases().tick(length.rounded, length.seconds); });
+  return simulation.call([&] { simulation.phases().tick(length); });
 }
 
 Status World::fixedTick(double dt) {
   const Status ready = prepareTick(*simulation_, dt);
-  return ready ? simulation_->call([&] { simulation_->phases().fixedTick(simulation_->tickLength.seconds); }) : ready;
+  return ready ? simulation_->call([&] { simulation_->phases().fixedTick(); }) : ready;
 }
 
 Status World::keyDown(std::string_view key) {

@@ -50,7 +50,7 @@ def _prepare(command: Command) -> None:
 
 def build_etho() -> Path:
     _prepare(["cmake", "-S", ROOT, "-B", BUILD, "-DCMAKE_BUILD_TYPE=Release", "-DBUILD_TESTING=OFF"])
-    _prepare(["cmake", "--build", BUILD, "--parallel", str(os.cpu_count() or 1)])
+    _prepare(["cmake", "--build", BUILD, "--target", "etho-cli", MEASURE, "--parallel", str(os.cpu_count() or 1)])
     return BUILD / "bin" / "etho"
 
 
