@@ -3,6 +3,7 @@
 // there are no cycles.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
