@@ -1,6 +1,7 @@
 file(GLOB measure_sources CONFIGURE_DEPENDS bench/measure*.cpp)
 if(measure_sources)
-  add_executable(etho-measure EXCLUDE_FROM_ALL ${measure_sources})
+  add_executable(etho-measure EXCLUDE_FROM_ALL ${measure_sources} ${PROJECT_SOURCE_DIR}/tools/cli/thread_pool.cpp)
+  target_compile_definitions(etho-measure PRIVATE ETHO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(etho-measure PRIVATE etho::scenario nlohmann_json::nlohmann_json)
   etho_set_flags(etho-measure)
 endif()
