@@ -47,7 +47,7 @@ ScenarioResult Playback::run() {
     if (const Expectation* expected = std::get_if<Expectation>(&step.action)) {
       std::visit([this](const auto& one) { this->check(one); }, *expected);
     } else if (running != nullptr && running->error() == nullptr) {
-      std::visit([&](const auto& one) { this->call(*running, one); }, std::get<HostCall>(step.action));
+      std::visit([&](const auto& one) { this->call(*running, one); }, std::get<WorldCall>(step.action));
     }
   }
 

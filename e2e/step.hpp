@@ -92,13 +92,13 @@ struct ErrorCheck {
   std::optional<std::string> node;
 };
 
-using HostCall =
+using WorldCall =
     std::variant<TickStep, KeyStep, CollisionStep, SendStep, SpawnStep, DestroyStep, SetStep, SetStateStep>;
 using Expectation = std::variant<LogCheck, StateCheck, VariableCheck, ErrorCheck>;
 
 struct ScriptStep {
   Location location;
-  std::variant<HostCall, Expectation> action;
+  std::variant<WorldCall, Expectation> action;
 };
 
 // Which instance a `spawn` step makes is known only once it has run. So each Instance in a step is a stand-in, good

@@ -100,7 +100,7 @@ class StepReader {
     if (dt && (*dt < 0 || !std::isfinite(*dt))) {
       reporter_.error(fields.optional("dt")->location(), "'dt' must be a number of seconds, 0 or more");
     }
-    add(value, HostCall(TickStep{count, dt.value_or(dt_.value_or(0)), key == "fixed_tick"}));
+    add(value, WorldCall(TickStep{count, dt.value_or(dt_.value_or(0)), key == "fixed_tick"}));
   }
 
   void readWait(const Fields& fields, const Json& value, std::string_view key) {
@@ -113,13 +113,13 @@ class StepReader {
       reporter_.error(value.location(), concat("this wait is too long: a step may take ", kMostTicks, " ticks at most"),
                       R"(use "tick" with a larger "dt")");
     }
-    add(value, HostCall(TickStep{count, *dt_, false}));
+    add(value, WorldCall(TickStep{count, *dt_, false}));
   }
 
   void readKey(const Fields& fields, const Json& value, std::string_view key) {
     if (fields.optional(key, Kind::Text) == nullptr) return;
-    if (key != "key_up") add(value, HostCall(KeyStep{std::string(value.text()), true}));
-    if (key != "key_down") add(value, HostCall(KeyStep{std::string(value.text()), false}));
+    if (key != "key_up") add(value, WorldCall(KeyStep{std::string(value.text()), true}));
+    if (key != "key_down") add(value, WorldCall(KeyStep{std::string(value.text()), false}));
   }
 
   void readCollision(const Fields& /*fields*/, const Json& value, std::string_view key) {
@@ -128,7 +128,7 @@ class StepReader {
       return;
     }
     add(value,
-        HostCall(CollisionStep{readInstance(value.items()[0]), readInstance(value.items()[1]), key == "collide"}));
+        WorldCall(CollisionStep{readInstance(value.items()[0]), readInstance(value.items()[1]), key == "collide"}));
   }
 
   void readSend(const Fields& fields, const Json& value, std::string_view key) {
@@ -136,7 +136,7 @@ class StepReader {
     const Json* to = fields.optional("to");
     const auto receiver = to != nullptr ? std::optional(readInstance(*to)) : std::nullopt;
     const auto with = fields.items("with", Kind::Object);
-    if (event) add(value, HostCall(SendStep{*event, receiver, names_.arguments(*event, with)}));
+    if (event) add(value, WorldCall(SendStep{*event, receiver, names_.arguments(*event, with)}));
   }
 
   void readSpawn(const Fields& fields, const Json& value, std::string_view key) {
@@ -145,7 +145,7 @@ class StepReader {
     const auto with = fields.items("with", Kind::Object);
     if (behavior) {
       const std::string given(name != nullptr ? name->text() : "");
-      add(value, HostCall(SpawnStep{*behavior, given, names_.arguments(*behavior, with)}));
+      add(value, WorldCall(SpawnStep{*behavior, given, names_.arguments(*behavior, with)}));
     }
     if (name == nullptr) return;
     expectName(name->name(), "an instance", reporter_);
@@ -155,13 +155,13 @@ class StepReader {
   void readDestroy(const Fields& /*fields*/, const Json& value, std::string_view /*key*/) {
     const Instance instance = readInstance(value);
     names_.release(instance);
-    add(value, HostCall(DestroyStep{instance}));
+    add(value, WorldCall(DestroyStep{instance}));
   }
 
   void readSet(const Fields& fields, const Json& /*value*/, std::string_view key) {
     for (const Json& member : fields.items(key, Kind::Object)) {
       VariableCheck path = readVariable(member);
-      add(member, HostCall(SetStep{path.instance, path.variable, std::move(path.value)}));
+      add(member, WorldCall(SetStep{path.instance, path.variable, std::move(path.value)}));
     }
   }
 
@@ -170,7 +170,7 @@ class StepReader {
       const auto target = names_.machine(member.key());
       if (!expectKind(member, Kind::Text, "a state", reporter_) || !target) continue;
       const StateId state = names_.state(target->id, member.name()).value_or(kNoState);
-      add(member, HostCall(SetStateStep{target->instance, target->id, state}));
+      add(member, WorldCall(SetStateStep{target->instance, target->id, state}));
     }
   }
 
@@ -240,7 +240,7 @@ class StepReader {
     return text != nullptr ? std::optional<std::string>(text->text()) : std::nullopt;
   }
 
-  void add(const Json& member, std::variant<HostCall, Expectation> action) {
+  void add(const Json& member, std::variant<WorldCall, Expectation> action) {
     steps_.push_back({member.key().location, std::move(action)});
   }
 

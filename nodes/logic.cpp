@@ -49,6 +49,7 @@ void declareOrder(NodeDeclaration declaration, Op ints, Op floats, bool reversed
   declaration.in("a", "b")
       .comparison({kInt, kInt}, compare(ints))
       .comparison({kFloat, kFloat}, compare(floats))
+      .touchesNothing()
       .run(compareTexts);
 }
 
@@ -93,8 +94,14 @@ void declareLogicNodes(Registry& nodes) {
   declareOrder(nodes.pure("Greater or equal", "a >= b."), Op::LessEqualInt, Op::LessEqualFloat, true,
                [](Text a, Text b) { return a >= b; });
 
-  nodes.pure("And", "a and b. b is read only if a is true.").in("a", "b").test({kBool, kBool}, shortCircuit(false));
-  nodes.pure("Or", "a or b. b is read only if a is false.").in("a", "b").test({kBool, kBool}, shortCircuit(true));
+  nodes.pure("And", "a and b. b is read only if a is true.")
+      .in("a", "b")
+      .test({kBool, kBool}, shortCircuit(false))
+      .lazily();
+  nodes.pure("Or", "a or b. b is read only if a is false.")
+      .in("a", "b")
+      .test({kBool, kBool}, shortCircuit(true))
+      .lazily();
 
   nodes.pure("Not", "not value.")
       .in("value")
@@ -104,7 +111,8 @@ void declareLogicNodes(Registry& nodes) {
 
   nodes.pure("Select", "a if the condition is true, else b. The other is not read.")
       .in("condition", "a", "b")
-      .value({kBool, kAny, kAny}, kAny, select);
+      .value({kBool, kAny, kAny}, kAny, select)
+      .lazily();
 }
 
 }  // namespace etho

@@ -60,7 +60,7 @@ void declareMathNodes(Registry& nodes) {
   nodes.pure("Modulo", "a % b, which takes the sign of b. An int b of 0 stops the run.")
       .in("a", "b")
       .operation({kInt, kInt}, kInt, Op::ModuloInt)
-      .run([](double a, double b) { return portable::modulo(a, b); });
+      .operation({kFloat, kFloat}, kFloat, Op::ModuloFloat);
 
   nodes.pure("Div", "a divided by b, rounded down. A b of 0 stops the run.")
       .in("a", "b")
@@ -69,7 +69,9 @@ void declareMathNodes(Registry& nodes) {
   onNumbers(nodes.pure("Min", "The smaller number."), Op::MinInt, Op::MinFloat);
   onNumbers(nodes.pure("Max", "The larger number."), Op::MaxInt, Op::MaxFloat);
 
-  nodes.pure("Pow", "a to the power b.").in("a", "b").run([](double a, double b) { return portable::pow(a, b); });
+  nodes.pure("Pow", "a to the power b.").in("a", "b").touchesNothing().run([](double a, double b) {
+    return portable::pow(a, b);
+  });
 
   onNumber(nodes.pure("Negate", "-value."), Op::NegateInt, Op::NegateFloat)
       .operation({kVec2}, kVec2, Op::NegateFloat)
@@ -77,10 +79,10 @@ void declareMathNodes(Registry& nodes) {
   onNumber(nodes.pure("Abs", "The number without its sign."), Op::AbsInt, Op::AbsFloat);
 
   nodes.pure("Sqrt", "The square root.").in("value").operation({kFloat}, kFloat, Op::SqrtFloat);
-  nodes.pure("Sin", "The sine of an angle in radians.").in("value").run([](double value) {
+  nodes.pure("Sin", "The sine of an angle in radians.").in("value").touchesNothing().run([](double value) {
     return portable::sin(value);
   });
-  nodes.pure("Cos", "The cosine of an angle in radians.").in("value").run([](double value) {
+  nodes.pure("Cos", "The cosine of an angle in radians.").in("value").touchesNothing().run([](double value) {
     return portable::cos(value);
   });
 

@@ -14,7 +14,7 @@ Registry standardNodes() {
   declareMathNodes(nodes);
   declareLogicNodes(nodes);
   declareVectorNodes(nodes);
-  nodes.family("Host");
+  nodes.beginHostNodes();
   return nodes;
 }
 

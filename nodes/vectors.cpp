@@ -82,6 +82,7 @@ void declareVectorNodes(Registry& nodes) {
       .runVectorized(kLength<Vec3>)
       .value({kAny.list()}, kInt,
              [](Lowering& node) { return Operands{node.code.compute(Op::Length, {node.read(0)[0]})}; })
+      .touchesNothing()
       .run([](std::string_view text) { return static_cast<int64_t>(countCodePoints(text)); });
 
   nodes.pure("Normalize", "The vector divided by its length. A zero vector stays as it is.")

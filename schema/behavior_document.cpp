@@ -12,12 +12,20 @@ namespace {
 
 using Kind = Json::Kind;
 
+// Each node that sends an event names a value for every parameter.
+constexpr size_t kMostParameters = 256;
+
 Type readType(const Json* json, Reporter& reporter) {
-  if (json == nullptr || !expectKind(*json, Kind::Text, "a type", reporter)) return {};
+  if (json == nullptr || !expectKind(*json, Kind::Text, "a type", reporter, R"(write its name alone, as in "int")"))
+    return {};
   if (const std::optional<Type> type = Type::parse(json->text())) return *type;
   const std::string_view written = json->text();
   if (std::count(written.begin(), written.end(), '<') > Type::kDeepest) {
     reporter.error(json->location(), concat("lists are nested more than ", Type::kDeepest, " deep"));
+    return {};
+  }
+  if (written.find(':') != std::string_view::npos) {
+    reporter.error(json->location(), concat("unknown type ", quote(written)), std::string(kHostHint));
     return {};
   }
   Suggestion suggestion(written);
@@ -43,6 +51,8 @@ bool readIsGlobal(const Fields& fields, Reporter& reporter) {
 
 VariableDocument readVariable(const Json& json, Reporter& reporter) {
   expectIdentifier(json.key(), "a variable", reporter);
+  if (!expectKind(json, Kind::Object, "a variable", reporter, R"(write { "type": "int", "value": 3 })"))
+    return {json.key(), {}};
   const Fields fields(json, "a variable", {"type", "value", "scope"}, reporter);
   return {json.key(), readType(fields.required("type"), reporter), fields.optional("value"),
           readIsGlobal(fields, reporter)};
@@ -55,9 +65,12 @@ class MachineReader {
   MachineDocument read(const Json& json) {
     machine_.name = json.key();
     expectName(json.key(), "a machine", reporter_);
+    machine_.states.emplace_back();
+    machine_.valid =
+        expectKind(json, Kind::Object, "a machine", reporter_, R"(write { "start": "a", "states": ["a", "b"] })");
+    if (!machine_.valid) return std::move(machine_);
     const Fields fields(json, "a machine", {"states", "start", "scope"}, reporter_);
     machine_.global = readIsGlobal(fields, reporter_);
-    machine_.states.emplace_back();
     const Json* states = fields.required("states");
     machine_.valid = states != nullptr;
     readChildren(0, states, fields);
@@ -106,7 +119,7 @@ class MachineReader {
     const int end = static_cast<int>(states.size());
     if (parent != 0 && firstChild < end && fields.optional("start") == nullptr) {
       reporter_.error(states[parent].name.location, "a state that has children needs a 'start'",
-                      concat("add \"start\": \"", printable(states[firstChild].name.text), "\""));
+                      concat(R"(add "start": ")", printable(states[firstChild].name.text), "\""));
     }
     const Json* start = fields.optional("start", Kind::Text);
     if (start == nullptr) return;
@@ -132,7 +145,12 @@ class MachineReader {
 EventDocument readEvent(const Json& json, Reporter& reporter) {
   EventDocument event{json.key(), {}};
   expectIdentifier(json.key(), "an event", reporter);
-  if (!expectKind(json, Kind::Object, "an event", reporter)) return event;
+  if (!expectKind(json, Kind::Object, "an event", reporter, R"(write its parameters: { "damage": "int" }, or {})"))
+    return event;
+  if (json.items().size() > kMostParameters) {
+    reporter.error(json.key().location, concat("an event can have at most ", kMostParameters, " parameters"));
+    return event;
+  }
   for (const Json& parameter : json.items()) {
     expectIdentifier(parameter.key(), "a parameter", reporter);
     event.parameters.push_back({parameter.key(), readType(&parameter, reporter)});

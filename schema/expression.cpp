@@ -13,7 +13,7 @@ namespace {
 
 using Kind = ExpressionItem::Kind;
 
-enum Level : uint8_t { kOr, kAnd, kNot, kComparison, kSum, kProduct, kUnary };
+enum class Level : uint8_t { Or, And, Not, Comparison, Sum, Product, Unary };
 
 struct Operator {
   std::string_view spelling;
@@ -23,19 +23,19 @@ struct Operator {
 
 // Longer spellings come before their prefixes.
 constexpr std::array<Operator, 13> kBinaryOperators = {{
-    {"or", "or", kOr},
-    {"and", "and", kAnd},
-    {"==", "equal", kComparison},
-    {"!=", "not_equal", kComparison},
-    {"<=", "less_or_equal", kComparison},
-    {">=", "greater_or_equal", kComparison},
-    {"<", "less", kComparison},
-    {">", "greater", kComparison},
-    {"+", "add", kSum},
-    {"-", "subtract", kSum},
-    {"*", "multiply", kProduct},
-    {"/", "divide", kProduct},
-    {"%", "modulo", kProduct},
+    {"or", "or", Level::Or},
+    {"and", "and", Level::And},
+    {"==", "equal", Level::Comparison},
+    {"!=", "not_equal", Level::Comparison},
+    {"<=", "less_or_equal", Level::Comparison},
+    {">=", "greater_or_equal", Level::Comparison},
+    {"<", "less", Level::Comparison},
+    {">", "greater", Level::Comparison},
+    {"+", "add", Level::Sum},
+    {"-", "subtract", Level::Sum},
+    {"*", "multiply", Level::Product},
+    {"/", "divide", Level::Product},
+    {"%", "modulo", Level::Product},
 }};
 
 // Habits from other languages, and what to write here.
@@ -58,7 +58,7 @@ class Parser {
       : json_(json), text_(json.text()), out_(out), first_(out.size()), reporter_(reporter) {}
 
   void expression() {
-    binary(kOr);
+    binary(Level::Or);
     if (at_ < text_.size()) unexpected("an operator");
     finish();
   }
@@ -74,7 +74,7 @@ class Parser {
         fail(at_, 1, "this '}' closes nothing", "write '}}' for a brace");
       } else {
         ++at_;
-        binary(kOr);
+        binary(Level::Or);
         close('}', begin);
       }
     }
@@ -137,7 +137,9 @@ class Parser {
       if (lookingAt(spelling)) return fail(begin, spelling.size(), concat("unexpected ", quote(spelling)), hint);
     }
     const std::string_view found = isIdentifierCharacter(peek()) ? word() : text_.substr(begin, 1);
-    fail(begin, found.size(), concat("expected ", wanted, ", not ", quote(found)));
+    const bool afterNode = out_.size() > first_ && out_.back().kind == Kind::Output && out_.back().port.empty();
+    fail(begin, found.size(), concat("expected ", wanted, ", not ", quote(found)),
+         afterNode ? R"(a node whose id has a space or '-' can only be read with { "from": ... })" : "");
   }
 
   void close(char bracket, size_t openedAt) {
@@ -175,11 +177,11 @@ class Parser {
     bool compared = false;
     for (const Operator* op = nextOperator(); op != nullptr && op->level >= loosest; op = nextOperator()) {
       const size_t begin = at_;
-      if (op->level == kComparison && std::exchange(compared, true)) {
+      if (op->level == Level::Comparison && std::exchange(compared, true)) {
         return fail(begin, op->spelling.size(), "comparisons cannot be chained", "write a < b and b < c");
       }
       at_ += op->spelling.size();
-      binary(static_cast<Level>(op->level + 1));
+      binary(static_cast<Level>(static_cast<int>(op->level) + 1));
       addOperator(op->node, op->spelling, begin, 2);
     }
   }
@@ -187,11 +189,11 @@ class Parser {
   void prefix(Level loosest) {
     skipSpace();
     const size_t begin = at_;
-    if (loosest <= kNot && accept("not")) {
-      nest(kNot, begin);
+    if (loosest <= Level::Not && accept("not")) {
+      nest(Level::Not, begin);
       addOperator("not", "not", begin, 1);
     } else if (accept("-")) {
-      nest(kUnary, begin);
+      nest(Level::Unary, begin);
       addOperator("negate", "-", begin, 1);
     } else {
       operand();
@@ -204,7 +206,7 @@ class Parser {
     skipSpace();
     const size_t begin = at_;
     if (accept("[")) {
-      nest(kOr, begin);
+      nest(Level::Or, begin);
       close(']', begin);
       addOperator("list_get", "[]", begin, 2);
       return true;
@@ -225,7 +227,7 @@ class Parser {
     if (peek() == '\'') return quoted();
     if (accept("@")) return output(begin);
     if (accept("(")) {
-      nest(kOr, begin);
+      nest(Level::Or, begin);
       return close(')', begin);
     }
     if (!accept("[")) return unexpected("a value");
@@ -237,7 +239,7 @@ class Parser {
     if (depth_ < kDeepestNesting && accept({&bracket, 1})) return 0;
     uint32_t count = 0;
     do {
-      nest(kOr, openedAt);
+      nest(Level::Or, openedAt);
       ++count;
     } while (accept(","));
     close(bracket, openedAt);
@@ -292,7 +294,12 @@ class Parser {
 
   void named() {
     const size_t begin = at_;
-    const std::string_view name = word();
+    std::string_view name = word();
+    if (peek() == ':' && isIdentifierCharacter(peek(1))) {  // A host's prefix.
+      ++at_;
+      word();
+      name = text_.substr(begin, at_ - begin);
+    }
     if (name == "true" || name == "false") {
       add(Kind::Bool, begin).integer = name == "true" ? 1 : 0;
     } else if (name == "none") {

@@ -4,10 +4,11 @@
 
 namespace etho {
 
-bool expectKind(const Json& json, Json::Kind kind, std::string_view what, Reporter& reporter) {
+bool expectKind(const Json& json, Json::Kind kind, std::string_view what, Reporter& reporter, std::string_view hint) {
   if (json.is(kind) || (kind == Json::Kind::Float && json.isNumber())) return true;
   reporter.error(json.location(),
-                 concat(what, " must be ", Json::describe(kind), ", not ", Json::describe(json.kind())));
+                 concat(what, " must be ", Json::describe(kind), ", not ", Json::describe(json.kind())),
+                 std::string(hint));
   return false;
 }
 

@@ -14,7 +14,8 @@
 namespace etho {
 
 // Report and return false unless the value is what is asked for. `what` names the value in the message.
-bool expectKind(const Json& json, Json::Kind kind, std::string_view what, Reporter& reporter);
+bool expectKind(const Json& json, Json::Kind kind, std::string_view what, Reporter& reporter,
+                std::string_view hint = {});
 bool expectIdentifier(const Name& name, std::string_view what, Reporter& reporter);
 bool expectName(const Name& name, std::string_view what, Reporter& reporter);
 

@@ -55,12 +55,14 @@ class Json {
   Kind kind_ = Kind::Null;
   bool escaped_ = false;
   uint32_t size_ = 0;
+  // NOLINTBEGIN(readability-identifier-naming): these are private members too.
   union {
     int64_t integer_ = 0;
     double number_;
     const char* text_;
     const Json* items_;
   };
+  // NOLINTEND(readability-identifier-naming)
   const char* at_ = nullptr;
   const char* keyAt_ = nullptr;
   std::string_view key_;

@@ -13,4 +13,10 @@ struct Limits {
   int64_t memory = int64_t{1} << 30;  // In bytes.
 };
 
+// What a run error does.
+enum class OnError : uint8_t {
+  Stop,     // Rule 7.2.
+  Isolate,  // One that belongs to an instance ends its flow and suspends it, and the rest goes on.
+};
+
 }  // namespace etho

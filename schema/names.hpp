@@ -14,6 +14,10 @@ constexpr bool isIdentifierCharacter(char c) {
   return isDigit(c) || (toLower(c) >= 'a' && toLower(c) <= 'z') || c == '_' || static_cast<unsigned char>(c) >= 0x80;
 }
 
+// For a node type or a value type with a prefix, when no such one is known.
+inline constexpr std::string_view kHostHint =
+    "the host declares this; outside the host, give etho its manifest with --manifest";
+
 bool isKeyword(std::string_view word);
 
 // For variables, parameters and events.

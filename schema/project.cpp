@@ -31,7 +31,8 @@ class ProjectReader {
       project_.complete = false;
       return;
     }
-    if (isScene(*file->root())) {
+    project_.isScene = isScene(*file->root());
+    if (project_.isScene) {
       project_.scene = readScene(*file->root(), reporter_);
       loaded_[resolver_.identify(path)] = kScene;
       stack_.push_back({kScene, 0, project_.scene.usesAsWritten});

@@ -15,7 +15,8 @@ struct Project {
   std::deque<JsonFile> files;               // The first is the one that was asked for. The documents point into them.
   std::vector<BehaviorDocument> behaviors;  // In world order (rule 4.2).
   SceneDocument scene;                      // For a behavior file, one instance of it.
-  bool complete = true;                     // False if a behavior could not be read.
+  bool isScene = false;
+  bool complete = true;  // False if a behavior could not be read.
 };
 
 // Reads as much as it can. The project must outlive the reporter's last call of diagnostics().

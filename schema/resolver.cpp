@@ -42,6 +42,17 @@ class FileSystem final : public Resolver {
 
 }  // namespace
 
+MemoryFiles& MemoryFiles::add(std::string path, std::string text) {
+  files_[std::move(path)] = std::move(text);
+  return *this;
+}
+
+Result<std::string, std::string> MemoryFiles::read(const std::string& path) const {
+  const auto found = files_.find(path);
+  if (found == files_.end()) return Failure{std::string("there is no such file")};
+  return found->second;
+}
+
 const Resolver& fileSystem() {
   static const FileSystem kFileSystem;
   return kFileSystem;

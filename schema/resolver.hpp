@@ -1,6 +1,7 @@
 // How the library gets at files. It opens none but through a Resolver.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "schema/result.hpp"
@@ -20,6 +21,16 @@ class Resolver {
 
   // The same text for all the paths of one file, so that it is loaded once.
   virtual std::string identify(const std::string& path) const { return path; }
+};
+
+// Files that the host has in memory.
+class MemoryFiles final : public Resolver {
+ public:
+  MemoryFiles& add(std::string path, std::string text);
+  Result<std::string, std::string> read(const std::string& path) const override;
+
+ private:
+  std::map<std::string, std::string> files_;
 };
 
 // Reads from the disk.

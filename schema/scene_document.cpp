@@ -27,6 +27,16 @@ Limits readLimits(const Json& json, Reporter& reporter) {
   return limits;
 }
 
+OnError readOnError(const Name& choice, Reporter& reporter) {
+  if (choice.text != "stop" && choice.text != "isolate") {
+    reporter.unknown(choice, concat("'on_error' cannot be ", quote(choice.text)), [](Suggestion& suggestion) {
+      suggestion.consider("stop");
+      suggestion.consider("isolate");
+    });
+  }
+  return choice.text == "isolate" ? OnError::Isolate : OnError::Stop;
+}
+
 std::optional<InstanceDocument> readInstance(const Json& json, Reporter& reporter) {
   const Fields fields(json, "an instance", {"behavior", "name", "with", "count"}, reporter);
   const Json* behavior = fields.required("behavior", Kind::Text);
@@ -48,7 +58,8 @@ bool isScene(const Json& json) {
 
 SceneDocument readScene(const Json& json, Reporter& reporter) {
   const Fields fields(json, "a scene",
-                      {"etho", "uses", "instances", "seed", "dt", "limits", "steps", "$schema", "editor"}, reporter);
+                      {"etho", "uses", "instances", "seed", "dt", "limits", "on_error", "steps", "$schema", "editor"},
+                      reporter);
   checkFileHeader(fields, reporter);
   SceneDocument scene;
   scene.usesAsWritten = fields.items("uses", Kind::Array);
@@ -60,6 +71,8 @@ SceneDocument readScene(const Json& json, Reporter& reporter) {
   scene.seed = fields.wholeNumber("seed", INT64_MIN).value_or(0);
   scene.dt = fields.optional("dt", Kind::Float);
   if (const Json* limits = fields.optional("limits")) scene.limits = readLimits(*limits, reporter);
+  if (const Json* choice = fields.optional("on_error", Kind::Text))
+    scene.onError = readOnError(choice->name(), reporter);
   scene.steps = fields.optional("steps", Kind::Array);
   return scene;
 }

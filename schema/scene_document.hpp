@@ -25,6 +25,7 @@ struct SceneDocument {
   int64_t seed = 0;
   const Json* dt = nullptr;
   Limits limits;
+  OnError onError = OnError::Stop;
   const Json* steps = nullptr;  // A list, which the scenario runner reads.
 };
 

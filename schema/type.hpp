@@ -11,7 +11,7 @@ namespace etho {
 class Type {
  public:
   // What is left of a type once all of its list<> are taken off.
-  enum class Base : uint8_t {
+  enum class Base : uint16_t {
     Invalid,  // Of something already reported as wrong; it fits anywhere, so that no second error follows.
     Nothing,  // The items of [], which has none.
     Machine,  // The output of State machine; it exists only at load.
@@ -23,6 +23,7 @@ class Type {
     Vec2,
     Vec3,
     Instance,
+    FirstHost,  // A host's own types follow.
   };
 
   static constexpr int kWidest = 3;
@@ -31,12 +32,18 @@ class Type {
   constexpr Type() = default;
   constexpr explicit Type(Base base, int depth = 0) : base_(base), depth_(static_cast<uint8_t>(depth)) {}
 
+  // A host's type, named like "game:entity". One name gives one type throughout the process.
+  static Type host(std::string_view name);
+
+  // Knows the host types that have been named so far.
   static std::optional<Type> parse(std::string_view name);
   std::string name() const;
 
   constexpr Base base() const { return base_; }
   constexpr int depth() const { return depth_; }
   constexpr bool isValid() const { return base_ != Base::Invalid; }
+  constexpr bool isHost() const { return base_ >= Base::FirstHost && !isList(); }
+  constexpr Type innermost() const { return Type(base_); }
   constexpr bool isList() const { return depth_ > 0; }
   constexpr bool isVector() const { return width() > 1; }
   constexpr Type list() const { return Type(base_, depth_ + 1); }

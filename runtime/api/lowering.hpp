@@ -86,7 +86,7 @@ class FlowLowering : public Lowering {
   virtual Places output(int index) = 0;
   virtual bool isRead(int output) const = 0;
 
-  // Sets an event node's data output from what the world has put in the fixed globals.
+  // Sets a data output from what the world has put in the fixed globals.
   virtual void provide(int index, const Operands& value) = 0;
   virtual const Event& event() const = 0;
 
@@ -115,6 +115,7 @@ class FlowLowering : public Lowering {
 
   virtual void breakOut() = 0;
   virtual void wait(Operand seconds) = 0;
+  virtual void waitForHost(Operand token) = 0;
 
   // Runs the behavior that the node names, with `with` and the data outputs as its variables (rule 5.9).
   virtual void runBehavior() = 0;

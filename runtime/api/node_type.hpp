@@ -3,12 +3,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "runtime/code/audience.hpp"
-#include "runtime/code/operand.hpp"
+#include "runtime/code/kernel.hpp"
 #include "runtime/value/value.hpp"
 
 namespace etho {
@@ -54,7 +55,9 @@ struct Overload {
   Type result;
   std::function<Operands(Lowering&)> value;
   std::function<void(Lowering&, bool outcome, Label)> test;  // Jumps if the value is `outcome`.
-  bool joins = false;                                        // The value is its inputs' texts, joined.
+  bool lazy = false;                                         // It may leave inputs after the first unread.
+  bool callsHost = false;
+  bool joins = false;  // The value is its inputs' texts, joined.
 };
 
 // Where ports come from that differ from node to node.
@@ -72,6 +75,8 @@ struct NodeType {
     std::string name;
     std::function<void(FlowLowering&)> lower;
   };
+
+  bool isHost() const { return name.find(':') != std::string::npos; }
 
   std::string name;
   std::string family;
@@ -97,6 +102,16 @@ struct NodeType {
   std::vector<SideEntry> sideEntries;
 
   std::function<void(FlowLowering&)> lower;
+
+  // Of a node that is a C++ function.
+  bool isLatent = false;
+  bool canFail = false;
+  std::shared_ptr<KernelTraits> traits = std::make_shared<KernelTraits>();
+
+  std::string problem;  // A mistake made while it was declared.
 };
+
+// What is wrong with a declaration; empty if nothing. A library does not load with such a node in its registry.
+std::string problemOf(const NodeType& type);
 
 }  // namespace etho

@@ -1,5 +1,7 @@
 #include "runtime/api/registry.hpp"
 
+#include <algorithm>
+
 #include "runtime/api/lowering.hpp"
 #include "schema/names.hpp"
 
@@ -150,26 +152,61 @@ NodeDeclaration& NodeDeclaration::operation(std::vector<Type> inputs, Type resul
   });
 }
 
-NodeDeclaration& NodeDeclaration::addKernel(Kernel kernel, std::span<const Type> inputs, Type result) {
-  kernel.name = type_.name;
-  const auto lower = [kernel = std::move(kernel), count = static_cast<int>(inputs.size()), result](Lowering& node) {
-    std::vector<Operand> arguments;
-    for (int input = 0; input < count; ++input) node.readInto(arguments, input);
-    const Places results = result.isReference() ? Places{node.owner()} : node.code.temporaries(result);
-    node.code.emit(Op::Function, arguments, results, node.addKernel(kernel));
-    return Operands(results);
+NodeDeclaration& NodeDeclaration::lazily() {
+  type_.overloads.back().lazy = true;
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::onCancel(std::function<void(Self, Token)> function) {
+  type_.traits->onCancel = std::move(function);
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::touchesNothing() {
+  type_.traits->touches.declared = true;
+  return *this;
+}
+
+NodeDeclaration& NodeDeclaration::touch(uint64_t Touches::*kind, std::string_view resource) {
+  std::vector<std::string>& all = registry_.resources_;
+  const auto number = static_cast<size_t>(std::find(all.begin(), all.end(), resource) - all.begin());
+  if (number == all.size()) all.emplace_back(resource);
+  type_.traits->touches.*kind |= uint64_t{1} << std::min<size_t>(number, 63);
+  return touchesNothing();
+}
+
+NodeDeclaration& NodeDeclaration::readsOwn(std::string_view resource) { return touch(&Touches::readsOwn, resource); }
+NodeDeclaration& NodeDeclaration::writesOwn(std::string_view resource) { return touch(&Touches::writesOwn, resource); }
+NodeDeclaration& NodeDeclaration::reads(std::string_view resource) { return touch(&Touches::reads, resource); }
+
+std::vector<Type> Registry::hostTypes() const {
+  std::vector<Type> found;
+  const auto add = [&](Type type) {
+    if (type.innermost().isHost() && std::find(found.begin(), found.end(), type.innermost()) == found.end())
+      found.push_back(type.innermost());
   };
-  return value({inputs.begin(), inputs.end()}, result, lower);
+  std::for_each(declaredTypes_.begin(), declaredTypes_.end(), add);
+  for (const NodeType& type : types_) {
+    for (const Output& output : type.outputs) add(output.type);
+    for (const Overload& overload : type.overloads) {
+      std::for_each(overload.inputs.begin(), overload.inputs.end(), add);
+      add(overload.result);
+    }
+  }
+  return found;
 }
 
 NodeDeclaration Registry::declare(NodeKind kind, std::string& name, std::string& help) {
-  byName_[foldNodeType(name)] = types_.size();
+  const bool isNew = byName_.try_emplace(foldNodeType(name), types_.size()).second;
   NodeType& type = types_.emplace_back();
+  if (!isNew) type.problem = "it is declared twice";
+  if (hostsOnly_ && name.find(':') == std::string::npos)
+    type.problem = concat("a host's node needs a prefix, as in 'game:", printable(name), "'");
   type.kind = kind;
   type.name = std::move(name);
   type.help = std::move(help);
   type.family = family_;
-  return NodeDeclaration(type);
+  return {type, *this};
 }
 
 const NodeType* Registry::find(std::string_view name) const {

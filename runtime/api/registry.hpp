@@ -18,18 +18,33 @@
 
 namespace etho {
 
+class Registry;
 struct Test;
 
 class NodeDeclaration {
  public:
-  explicit NodeDeclaration(NodeType& type) : type_(type) {}
+  NodeDeclaration(NodeType& type, Registry& registry) : type_(type), registry_(registry) {}
 
-  // Inputs whose types the overloads give.
+  // Inputs and outputs whose types the function, or the overloads, give.
   template <class... Names>
   NodeDeclaration& in(const Names&... names) {
     (input(names, kAny), ...);
     return *this;
   }
+  template <class... Names>
+  NodeDeclaration& out(const Names&... names) {
+    (output(names, kAny), ...);
+    return *this;
+  }
+
+  // The outputs of an event or a latent node, which no function returns: out<Entity, double>("other", "speed").
+  template <class T, class... Ts>
+  NodeDeclaration& out(std::string_view name, std::conditional_t<true, std::string_view, Ts>... names) {
+    output(std::string(name), Native<T>::type());
+    (output(std::string(names), Native<Ts>::type()), ...);
+    return *this;
+  }
+
   NodeDeclaration& input(std::string name, Type type);
   NodeDeclaration& setting(std::string name, Setting setting, Type type = kText);
 
@@ -57,24 +72,41 @@ class NodeDeclaration {
   NodeDeclaration& lower(std::function<void(FlowLowering&)> lower);
   NodeDeclaration& accepts(std::vector<Type> inputs);
 
-  // Each of the rest adds an overload to a pure node.
-
-  // A C++ function. It has no effects and gives the same result for the same arguments.
+  // The node's C++ function; see function_kernel.hpp. Name the ports first. A pure node can have several.
   template <class Function>
   NodeDeclaration& run(Function function) {
-    using Adapter = FunctionKernel<Function>;
-    return addKernel(Adapter::make(std::move(function)), Adapter::kInputs, Adapter::kResult);
+    return kernel(FunctionKernel<Function>::make(std::move(function)));
   }
 
-  // Like run(), for a short function that is safe on any numbers: it is built into vector instructions, and is also
-  // called for instances that do not need it.
+  // Like run(), for a pure node's short function that touches nothing and is safe on any numbers: it is built into
+  // vector instructions, and is also called for instances that do not need it. That takes ETHO_EXACT_FLOATS, a promise
+  // that the compiler fuses no multiply-adds (-ffp-contract=off); without it, this is run().
   template <class Function>
   NodeDeclaration& runVectorized(Function function) {
-    using Adapter = FunctionKernel<Function>;
-    Kernel kernel = Adapter::make(std::move(function));
-    kernel.all = Builds<Adapter::all>::kAll;
-    return addKernel(std::move(kernel), Adapter::kInputs, Adapter::kResult);
+    Kernel made = FunctionKernel<Function>::make(std::move(function));
+#ifdef ETHO_EXACT_FLOATS
+    made.all = Builds<FunctionKernel<Function>::all>::kAll;
+#endif
+    return touchesNothing().kernel(std::move(made));
   }
+
+  // For ports declared with input() and output(), whose types are known only at run time. It sets every output.
+  NodeDeclaration& runDynamic(std::function<void(const HostCall&)> function);
+
+  // What run() is built on, for bindings.
+  NodeDeclaration& kernel(Kernel kernel);
+
+  // Of a latent node: hears that a wait which was not completed has ended, as its state was left or its instance died.
+  NodeDeclaration& onCancel(std::function<void(Self, Token)> function);
+
+  // What the function touches, by names of the host's choosing. A node that says any of these promises that it touches
+  // nothing else and does not call the world, and so lets crowds run wide and on threads.
+  NodeDeclaration& touchesNothing();
+  NodeDeclaration& readsOwn(std::string_view resource);
+  NodeDeclaration& writesOwn(std::string_view resource);
+  NodeDeclaration& reads(std::string_view resource);
+
+  // Each of the rest adds an overload to a pure node.
 
   // One operation, on each component if an input is a vector.
   NodeDeclaration& operation(std::vector<Type> inputs, Type result, Op op);
@@ -85,10 +117,14 @@ class NodeDeclaration {
   NodeDeclaration& comparison(std::vector<Type> inputs, const std::function<Test(Lowering&)>& lower);
   NodeDeclaration& joins(std::vector<Type> inputs);
 
+  // Qualifies the overload added last: it may leave inputs after the first unread.
+  NodeDeclaration& lazily();
+
  private:
-  NodeDeclaration& addKernel(Kernel kernel, std::span<const Type> inputs, Type result);
+  NodeDeclaration& touch(uint64_t Touches::*kind, std::string_view resource);
 
   NodeType& type_;
+  Registry& registry_;
 };
 
 class Registry {
@@ -96,7 +132,16 @@ class Registry {
   // The nodes declared from here on are listed under this heading.
   void family(std::string name) { family_ = std::move(name); }
 
-  NodeDeclaration event(std::string name, std::string help) { return declare(NodeKind::Event, name, help); }
+  // From here on every node needs a prefix, so that none can clash with a later standard one.
+  void beginHostNodes() {
+    family("Host");
+    hostsOnly_ = true;
+  }
+
+  // A host's nodes have a prefix, as in "game:Raycast". It sends an event of its own by that name, and ends the
+  // wait of a latent node with World::complete().
+  NodeDeclaration event(std::string name, std::string help);
+  NodeDeclaration latent(std::string name, std::string help);
   NodeDeclaration exec(std::string name, std::string help) { return declare(NodeKind::Exec, name, help); }
   NodeDeclaration pure(std::string name, std::string help) { return declare(NodeKind::Pure, name, help); }
 
@@ -106,12 +151,24 @@ class Registry {
   // In the order declared.
   const std::deque<NodeType>& types() const { return types_; }
 
+  // The names that Touches' bits stand for. Those after the 63rd share the last bit.
+  const std::vector<std::string>& resources() const { return resources_; }
+
+  // The host types that the nodes' ports have, and any declared apart from them.
+  std::vector<Type> hostTypes() const;
+  void declareType(Type type) { declaredTypes_.push_back(type); }
+
  private:
+  friend class NodeDeclaration;
+
   NodeDeclaration declare(NodeKind kind, std::string& name, std::string& help);
 
   std::deque<NodeType> types_;
   std::unordered_map<std::string, size_t> byName_;
   std::string family_;
+  bool hostsOnly_ = false;
+  std::vector<std::string> resources_;
+  std::vector<Type> declaredTypes_;
 };
 
 }  // namespace etho

@@ -43,13 +43,19 @@ Operands Assembler::constant(const Value& value) {
   return operands;
 }
 
+Place Assembler::addOwner() {
+  const Place owner = registers_.place();
+  program_.ownerRegisters.push_back(owner);
+  return owner;
+}
+
 uint32_t Assembler::addFrame(bool isCall) {
   frames_.push_back({{}, {}, isCall});
   return static_cast<uint32_t>(frames_.size()) - 1;
 }
 
 Places Assembler::addToFrame(uint32_t frame, Type type) {
-  const Places places = registers_.places(type);
+  const Places places = type.isReference() ? Places{addOwner()} : registers_.places(type);
   for (const Place place : places) (type.isReference() ? frames_[frame].owners : frames_[frame].plain).push_back(place);
   return places;
 }

@@ -49,6 +49,9 @@ class Assembler {
   Places addToFrame(uint32_t frame, Type type);
   std::vector<OpenFrame>& frames() { return frames_; }
 
+  // A register outside any frame, for a text or a list.
+  Place addOwner();
+
   uint32_t temporaryCount() const { return temporaries_.size(); }
 
   // The reference is good until the next instruction is written.

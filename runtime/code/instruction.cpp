@@ -7,7 +7,7 @@
 namespace etho {
 namespace {
 
-struct Table : OpInfo {
+struct Rows : OpInfo {
 #define ETHO_OPERATION(name) {#name, Reach::Own, Operation<operation::name>::kCanFail ? kFails : kPure},
 #define ETHO_ACTION(name, reach, traits) {#name, Reach::reach, traits},
 #define ETHO_CONTROL_ROW(name, traits) {#name, Reach::Own, traits},
@@ -20,7 +20,7 @@ struct Table : OpInfo {
 
 }  // namespace
 
-const OpInfo& info(Op op) { return Table::kRows[static_cast<size_t>(op)]; }
+const OpInfo& info(Op op) { return Rows::kRows[static_cast<size_t>(op)]; }
 
 void operation::ToInt::fail(double a) { throw Fault(ErrorCode::OutOfRange, concat("no int can hold ", floatText(a))); }
 

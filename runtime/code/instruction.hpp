@@ -19,7 +19,7 @@ namespace etho {
   X(AddInt) X(SubtractInt) X(MultiplyInt) X(DivideInt) X(ModuloInt) X(MinInt) X(MaxInt) X(NegateInt)         \
   X(AbsInt) X(MaskInt) X(ShiftInt)                                                                           \
   X(AddFloat) X(SubtractFloat) X(MultiplyFloat) X(DivideFloat) X(MinFloat) X(MaxFloat) X(NegateFloat)        \
-  X(AbsFloat) X(SqrtFloat)                                                                                   \
+  X(AbsFloat) X(SqrtFloat) X(ModuloFloat)                                                                                   \
   ETHO_COMPARISONS(X)
 
 // The operations that JumpIf can test.
@@ -31,6 +31,8 @@ namespace etho {
   X(Assign, Own, 0)                    /* reference -> its owner                                          */ \
   X(Drop, Own, 0)                      /* -> owners, which are emptied                                    */ \
   X(Function, Own, kFails)             /* arguments -> results; a kernel                                  */ \
+  X(HostCall, Own, kFails | kHidden)   /* arguments -> results; a kernel, which says how far it reaches   */ \
+  X(Begin, Ordered, kFails | kHidden)  /* arguments -> token; the kernel of a latent node                 */ \
   X(Pick, Own, kPure)                  /* index -> constant; the first constant of the table              */ \
   X(Equal, Own, kFails)                /* text or list, text or list -> bool                              */ \
   X(Length, Own, kPure)                /* list -> int                                                     */ \
@@ -61,7 +63,7 @@ namespace etho {
   X(Link, kTarget)                     /* -> the address of the target                                    */ \
   X(Return, kStops | kCharges)         /* address                                                         */ \
   X(Charge, kCharges)                                                                                        \
-  X(Wait, kFails | kHidden | kCharges) /* seconds; a frame. The flow goes on at the next instruction      */ \
+  X(Wait, kFails | kHidden | kCharges) /* seconds or, with `mode`, a token; a frame. The flow goes on next */ \
   X(End, kStops | kCharges)                                                                                  \
   X(Mark, 0)                           /* for the profiler: its node begins to run                        */ \
   X(Label, 0)                          /* a target; gone once code is emitted                             */ \

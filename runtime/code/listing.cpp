@@ -83,6 +83,8 @@ class Lister {
   std::string subjectOf(const Instruction& instruction) const {
     switch (instruction.op) {
       case Op::JumpIf: return concat(instruction.mode != 0 ? " " : " not ", info(instruction.test).name);
+      case Op::Begin:
+      case Op::HostCall:
       case Op::Function: return " " + quote(program_.kernels[instruction.extra].name);
       case Op::FindState:
       case Op::SetState: return " " + quote(program_.machines[static_cast<MachineId>(instruction.extra)].name);

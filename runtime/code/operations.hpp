@@ -2,7 +2,8 @@
 // a slot and the other on 64.
 //
 // `apply` is safe on any bits, since a wide run computes idle lanes too, unless the operation has `fails`. Then it is
-// only for operands that do not fail.
+// only for operands that do not fail. One that vector units cannot do has a `quick` form for operands that are
+// `isQuick`.
 #pragma once
 
 #include <cmath>
@@ -12,6 +13,7 @@
 
 #include "runtime/code/instruction.hpp"
 #include "runtime/value/fault.hpp"
+#include "runtime/value/portable_math.hpp"
 #include "runtime/value/slot.hpp"
 
 namespace etho {
@@ -55,6 +57,12 @@ struct EqualFloat     { static bool apply(double a, double b) { return a == b; }
 struct LessFloat      { static bool apply(double a, double b) { return a < b; } };
 struct LessEqualFloat { static bool apply(double a, double b) { return a <= b; } };
 // clang-format on
+
+struct ModuloFloat {
+  static double apply(double a, double b) { return portable::modulo(a, b); }
+  static bool isQuick(double a, double b) { return portable::hasSmallQuotient(a, b); }
+  static double quick(double a, double b) { return portable::smallModulo(a, b); }
+};
 
 struct ToInt {
   static bool fails(double a) { return !(a >= -0x1p63 && a < 0x1p63); }

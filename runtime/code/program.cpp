@@ -4,6 +4,15 @@
 
 namespace etho {
 
+void Event::add(std::string parameter, Type type) {
+  const auto place = std::partition_point(parameters.begin(), parameters.end(),
+                                          [&](const Parameter& one) { return one.name < parameter; });
+  parameters.insert(place, {std::move(parameter), type, static_cast<uint32_t>(signature.size()), width});
+  signature.push_back(type);
+  if (type.isReference()) references.push_back(width);
+  width += type.width();
+}
+
 std::optional<size_t> Event::find(std::string_view parameter) const {
   const auto found = std::partition_point(parameters.begin(), parameters.end(),
                                           [parameter](const Parameter& one) { return one.name < parameter; });

@@ -43,11 +43,6 @@ struct Table : std::vector<T> {
   }
 };
 
-// The columns that every behavior begins with.
-inline constexpr Operand kSelf{Space::Local, 0};
-inline constexpr Operand kFirstWait{Space::Local, 1};
-inline constexpr uint32_t kFixedColumns = 2;
-
 // The globals that every program begins with. The world fills them in before it starts a flow.
 inline constexpr Operand kNow{Space::Global, 0};
 inline constexpr Operand kOccasion{Space::Global, 1};  // Counts up for each tick and each message.
@@ -100,15 +95,19 @@ struct Event {
 
     std::string name;
     Type type;
-    uint32_t offset = 0;  // Of its first slot among the event's.
+    uint32_t position = 0;  // In the signature.
+    uint32_t offset = 0;    // Of its first slot among the event's.
 
     bool operator==(const Parameter&) const = default;
   };
 
+  // Its slots follow those of the parameters added before it.
+  void add(std::string parameter, Type type);
   std::optional<size_t> find(std::string_view parameter) const;
 
   std::string name;
   std::vector<Parameter> parameters;  // By name.
+  std::vector<Type> signature;        // In the order of their slots.
   uint32_t width = 0;                 // Of all the parameters, in slots.
   std::vector<uint32_t> references;   // Which of those slots own a text or a list.
   Audiences audiences;
@@ -179,6 +178,7 @@ struct Scene {
   double dt = 1.0 / 60;
   int64_t seed = 0;
   Limits limits;
+  OnError onError = OnError::Stop;
 };
 
 struct Program {
@@ -216,6 +216,8 @@ struct Program {
   std::vector<Slot> constants;
   std::vector<HeapConstant> heapConstants;
   std::vector<Kernel> kernels;
+  std::vector<EventId> completions;  // Beside the kernels: what carries a latent one's outputs.
+  std::vector<Operand> ownerRegisters;
   std::vector<std::vector<Type>> formats;
   std::vector<SpawnPlan> spawns;
   std::vector<Frame> frames;

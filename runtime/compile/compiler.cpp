@@ -26,20 +26,33 @@ void findNodeTypes(CheckContext& context) {
     const auto [entry, isNew] = known.try_emplace(name.text);
     if (isNew) entry->second = context.registry.find(name.text);
     node.type = entry->second;
-    if (node.type != nullptr) continue;
-    const Reporter::Within within(context.reporter, graph.document->name.text, document.id.text);
-    context.reporter.unknown(name, concat("unknown node type ", quote(name.text)), [&](Suggestion& suggestion) {
-      for (const NodeType& type : context.registry.types()) suggestion.consider(type.name);
-    });
+    if (node.type == nullptr) {
+      const Reporter::Within within(context.reporter, graph.document->name.text, document.id.text);
+      context.reportUnknownType(name, "node type", false);
+    } else if (node.type->isHost() && node.is(NodeKind::Event)) {
+      node.subject.id = static_cast<uint32_t>(context.program.eventsByName.at(node.type->name));
+    }
   }
+}
+
+bool checkRegistry(const Registry& registry, const Project& project, Reporter& reporter) {
+  const size_t errors = reporter.count();
+  for (const NodeType& type : registry.types()) {
+    if (const std::string problem = problemOf(type); !problem.empty()) {
+      reporter.fileError(project.files.empty() ? "" : project.files[0].source().path,
+                         concat("the host's node ", quote(type.name), " is declared wrongly: ", problem));
+    }
+  }
+  return reporter.count() == errors;
 }
 
 }  // namespace
 
 std::optional<Program> compile(const Project& project, const Registry& registry, const CompileOptions& options,
                                Reporter& reporter) {
+  if (!checkRegistry(registry, project, reporter)) return std::nullopt;
   Program program;
-  Linker linker(project, program, reporter);
+  Linker linker(project, registry, program, reporter);
   Table<BehaviorId, Graph> graphs;
   graphs.reserve(project.behaviors.size());
   for (const BehaviorDocument& document : project.behaviors) {

@@ -144,8 +144,10 @@ void lineUpFrames(Program& program, Assembler& assembler) {
     for (const Operand owner : frame.owners) renumbered[owner.index()] = next++;
   }
   for (uint32_t& index : renumbered) index = index == kUnset ? next++ : index;
-  for (Operand& operand : program.code.operands) {
-    if (operand.in(Space::Register)) operand = {Space::Register, renumbered[operand.index()]};
+  for (std::vector<Operand>* operands : {&program.code.operands, &program.ownerRegisters}) {
+    for (Operand& operand : *operands) {
+      if (operand.in(Space::Register)) operand = {Space::Register, renumbered[operand.index()]};
+    }
   }
   for (Machine& machine : program.machines) {
     if (machine.scope != Machine::Scope::Call) continue;

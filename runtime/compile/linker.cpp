@@ -12,9 +12,11 @@ void layOutMachine(Machine& machine, SlotAllocator& slots) {
   machine.history = slots.cells(machine.tree->histories());
 }
 
-Linker::Linker(const Project& project, Program& program, Reporter& reporter)
-    : project_(project), program_(program), reporter_(reporter) {
+Linker::Linker(const Project& project, const Registry& registry, Program& program, Reporter& reporter)
+    : project_(project), program_(program), reporter_(reporter), hostTypes_(registry.hostTypes()) {
+  declareHostEvents(registry);
   uint32_t widestEvent = 0;
+  for (const Event& event : program.events) widestEvent = std::max(widestEvent, event.width);
   for (const BehaviorDocument& behavior : project.behaviors) {
     for (const EventDocument& event : behavior.events) {
       uint32_t width = 0;
@@ -23,7 +25,30 @@ Linker::Linker(const Project& project, Program& program, Reporter& reporter)
     }
   }
   program.globals.reserve(kFirstParameter + widestEvent);
+  events_.seenIn.resize(program.events.size());
+  events_.declarer.resize(program.events.size());
   for (const BehaviorDocument& behavior : project.behaviors) declareBehavior(behavior);
+}
+
+// What a latent node is completed with is an event too, though none that can be sent.
+void Linker::declareHostEvents(const Registry& registry) {
+  for (const NodeType& type : registry.types()) {
+    if (!type.isHost() || (type.kind != NodeKind::Event && !type.isLatent)) continue;
+    Event event;
+    event.name = type.name;
+    for (const Output& output : type.outputs) event.add(output.name, output.type);
+    const EventId id = program_.events.add(std::move(event));
+    if (!type.isLatent) program_.eventsByName[type.name] = id;
+  }
+}
+
+// Another registry in this process may have named a type that this one lacks.
+Type Linker::known(Type type, const Name& of) {
+  if (!type.innermost().isHost() ||
+      std::find(hostTypes_.begin(), hostTypes_.end(), type.innermost()) != hostTypes_.end())
+    return type;
+  reporter_.error(of.location, concat("unknown type ", quote(type.name())), std::string(kHostHint));
+  return {};
 }
 
 void Linker::declareBehavior(const BehaviorDocument& document) {
@@ -66,9 +91,9 @@ void Linker::share(const Name& name, std::string_view what, T declaration, Table
 }
 
 void Linker::declareVariable(const VariableDocument& document) {
-  Variable variable{std::string(document.name.text), document.type, Value::defaultOf(document.type), {}, {}};
-  if (document.value != nullptr)
-    variable.initial = readLiteral(*document.value, document.type, reporter_).value_or(Value());
+  const Type type = known(document.type, document.name);
+  Variable variable{std::string(document.name.text), type, Value::defaultOf(type), {}, {}};
+  if (document.value != nullptr) variable.initial = readLiteral(*document.value, type, reporter_).value_or(Value());
   if (!document.global) {
     Behavior& behavior = program_.behaviors[current_];
     variable.owner = current_;
@@ -110,11 +135,8 @@ void Linker::declareMachine(const MachineDocument& document) {
 void Linker::declareEvent(const EventDocument& document) {
   Event event;
   event.name = document.name.text;
-  for (const ParameterDocument& parameter : document.parameters) {
-    if (parameter.type.isReference()) event.references.push_back(event.width);
-    event.parameters.push_back({std::string(parameter.name.text), parameter.type, event.width});
-    event.width += parameter.type.width();
-  }
+  for (const ParameterDocument& parameter : document.parameters)
+    event.add(std::string(parameter.name.text), known(parameter.type, parameter.name));
   share(document.name, "event", std::move(event), program_.events, program_.eventsByName, events_,
         [](const Event& a, const Event& b) {
           const auto isBroken = [](const Event::Parameter& parameter) { return !parameter.type.isValid(); };
@@ -184,6 +206,9 @@ std::optional<MachineId> Linker::machine(const Name& name) {
 }
 
 std::optional<EventId> Linker::event(const Name& name) {
+  const std::optional<EventId> found = lookUp(program_.eventsByName, name.text);
+  if (found && name.text.find(':') != std::string_view::npos) return found;  // Every behavior sees the host's.
+
   return find(name, "event", {}, program_.eventsByName, events_);
 }
 

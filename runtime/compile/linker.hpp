@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "runtime/api/registry.hpp"
 #include "runtime/code/program.hpp"
 #include "schema/project.hpp"
 
@@ -16,7 +17,7 @@ void layOutMachine(Machine& machine, SlotAllocator& slots);
 
 class Linker {
  public:
-  Linker(const Project& project, Program& program, Reporter& reporter);
+  Linker(const Project& project, const Registry& registry, Program& program, Reporter& reporter);
 
   // The lookups that follow are made from this behavior.
   void enter(BehaviorId behavior);
@@ -37,6 +38,8 @@ class Linker {
     std::set<Id> disputed;  // Declared in two ways, so that no use of it can be judged.
   };
 
+  void declareHostEvents(const Registry& registry);
+  Type known(Type type, const Name& of);
   void declareBehavior(const BehaviorDocument& document);
   void declareVariable(const VariableDocument& document);
   void declareMachine(const MachineDocument& document);
@@ -55,6 +58,7 @@ class Linker {
   const Project& project_;
   Program& program_;
   Reporter& reporter_;
+  std::vector<Type> hostTypes_;
   BehaviorId current_{};
 
   Sight<BehaviorId> behaviors_;

@@ -153,6 +153,11 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     code.emit(Op::Wait, {seconds}, {}, flows_.of(id_).frame);
   }
 
+  void waitForHost(Operand token) override {
+    reader().endReading();
+    code.emit(Op::Wait, {token}, {}, flows_.of(id_).frame).mode = 1;
+  }
+
   void runBehavior() override { lowerCall(id_, flows_.of(id_).frame, reader()); }
 
  private:

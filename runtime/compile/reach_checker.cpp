@@ -3,7 +3,7 @@
 #include "runtime/compile/reach_checker.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <set>
 
 namespace etho {
 namespace {
@@ -22,8 +22,9 @@ class ReachChecker {
     for (size_t first = 0; first < sources.size(); first += 64) {
       judge(std::span(sources).subspan(first, std::min<size_t>(64, sources.size() - first)));
     }
+    std::set<std::pair<uint32_t, NodeId>> reported;
     for (TermId term = 0; term < wrong_.size(); ++term) {
-      if (wrong_[term]) report(graph_.terms[term]);
+      if (wrong_[term] && reported.emplace(graph_.terms[term].site, sourceOf(term)).second) report(graph_.terms[term]);
     }
   }
 
@@ -102,8 +103,8 @@ class ReachChecker {
   void judge(std::span<const NodeId> sources) {
     std::vector<Bits> reaches(order_.groups.size());
     for (size_t i = 0; i < sources.size(); ++i) reaches[order_.groupOf[sources[i]]] |= Bits{1} << i;
-    for (auto node = order_.nodes.rbegin(); node != order_.nodes.rend(); ++node) {
-      forEachWire(*node, [&](uint32_t from, uint32_t to) { reaches[from] |= reaches[to]; });
+    for (size_t at = order_.nodes.size(); at-- > 0;) {
+      forEachWire(order_.nodes[at], [&](uint32_t from, uint32_t to) { reaches[from] |= reaches[to]; });
     }
     std::vector<Bits> sharesEvent(order_.groups.size());
     for (const NodeId node : order_.nodes) {

@@ -43,9 +43,9 @@ void Reader::endReading() {
 }
 
 Place Reader::owner() {
-  if (inRoutine_) return code_.registers().place();  // It keeps its value until the routine runs again.
+  if (inRoutine_) return code_.addOwner();  // It keeps its value until the routine runs again.
   std::vector<Place>& pool = unit_.shop.ownerPool;
-  if (owners_ == pool.size()) pool.push_back(code_.registers().place());
+  if (owners_ == pool.size()) pool.push_back(code_.addOwner());
   return pool[owners_++];
 }
 
@@ -69,7 +69,8 @@ Operands Reader::evaluate(TermId id) {
   const std::span<const TermId> operands = term.operands.of(graph.operands);
   const AtSite site(unit_, term);
   switch (term.kind) {
-    case Kind::Constant: return code_.constant(graph.constants[term.index]);
+    case Kind::Constant:
+      return term.type.isReference() ? sharedConstant(term.index) : code_.constant(graph.constants[term.index]);
     case Kind::Variable: return unit_.variable(static_cast<VariableId>(term.subject.id));
     case Kind::Parameter:
       return code_.program().events[static_cast<EventId>(term.subject.id)].parameters[term.index].read();
@@ -95,6 +96,12 @@ Operands Reader::evaluate(TermId id) {
     }
     default: return evaluateNode(term);
   }
+}
+
+Operands Reader::sharedConstant(uint32_t index) {
+  const auto [entry, isNew] = constants_.try_emplace(index);
+  if (isNew) entry->second = code_.constant(unit_.graph.constants[index]);
+  return entry->second;
 }
 
 Operands Reader::evaluateNode(const Term& term) {

@@ -49,8 +49,12 @@ class Reader {
 
   void beginReading();
   const Operands* known(TermId term) const;
-  bool isWrittenOut(TermId term) const { return !unit_.plan[term].routine && known(term) == nullptr; }
+  bool isWrittenOut(TermId term) const {
+    const TermPlan::Entry& plan = unit_.plan[term];
+    return !plan.routine && !(plan.shared && plan.callsHost) && known(term) == nullptr;
+  }
   Operands evaluate(TermId id);
+  Operands sharedConstant(uint32_t index);
   Operands evaluateNode(const Term& term);
   Operands callRoutine(TermId term);
   void join(Place to, TermId term);
@@ -65,6 +69,7 @@ class Reader {
   bool inRoutine_ = false;
   size_t owners_ = 0;
   std::optional<Instruction> drop_;
+  std::unordered_map<uint32_t, Operands> constants_;
   std::unordered_map<TermId, Known> known_;
   std::unordered_map<TermId, size_t> routineOf_;
   std::vector<Routine> routines_;
@@ -93,9 +98,14 @@ class InputLowering : public Interface {
   Place owner() override { return reader_.owner(); }
 
   uint32_t addKernel(const Kernel& kernel) override {
-    std::vector<Kernel>& kernels = unit_.shop.program.kernels;
-    const auto [entry, isNew] = unit_.shop.kernels.try_emplace(&kernel, static_cast<uint32_t>(kernels.size()));
-    if (isNew) kernels.push_back(kernel);
+    Program& program = unit_.shop.program;
+    const auto [entry, isNew] = unit_.shop.kernels.try_emplace(&kernel, static_cast<uint32_t>(program.kernels.size()));
+    if (isNew) {
+      const auto carries = [&](const Event& event) { return !kernel.isLatent || event.name == kernel.name; };
+      program.kernels.push_back(kernel);
+      program.completions.push_back(static_cast<EventId>(
+          std::find_if(program.events.begin(), program.events.end(), carries) - program.events.begin()));
+    }
     return entry->second;
   }
 

@@ -66,6 +66,7 @@ void linkScene(const Project& project, Program& program, Reporter& reporter) {
   Scene& scene = program.scene;
   scene.seed = document.seed;
   scene.limits = document.limits;
+  scene.onError = document.onError;
   if (document.dt != nullptr) readDeltaTime(*document.dt, scene, reporter);
   for (const Behavior& behavior : program.behaviors) scene.names.addBehavior(behavior.name);
 

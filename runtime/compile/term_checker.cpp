@@ -29,6 +29,21 @@ void CheckContext::reportUnknownNode(const Name& id) const {
   });
 }
 
+void CheckContext::reportUnknownType(const Name& name, std::string_view what, bool asFunction) const {
+  const std::string message = concat("unknown ", what, " ", quote(name.text));
+  const auto isHost = [](const NodeType& type) { return type.isHost(); };
+  if (name.text.find(':') != std::string_view::npos &&
+      std::none_of(registry.types().begin(), registry.types().end(), isHost)) {
+    return reporter.error(name.location, message, std::string(kHostHint));
+  }
+  reporter.unknown(name, message, [&](Suggestion& suggestion) {
+    for (const NodeType& known : registry.types()) {
+      if (!asFunction || known.kind == NodeKind::Pure)
+        suggestion.consider(asFunction ? snakeCase(known.name) : known.name);
+    }
+  });
+}
+
 Use TermChecker::evaluate(std::span<const ExpressionItem> expression) {
   stack_.clear();
   for (const ExpressionItem& item : expression) {
@@ -84,12 +99,7 @@ TermId TermChecker::call(const ExpressionItem& item, std::span<Use> arguments) {
   }
   Reporter& reporter = context_.reporter;
   if (type == nullptr) {
-    reporter.unknown({item.name, item.location()}, concat("unknown function ", quote(item.name)),
-                     [&](Suggestion& suggestion) {
-                       for (const NodeType& known : context_.registry.types()) {
-                         if (known.kind == NodeKind::Pure) suggestion.consider(snakeCase(known.name));
-                       }
-                     });
+    context_.reportUnknownType({item.name, item.location()}, "function", true);
     return Typing::invalid();
   }
   if (type->kind != NodeKind::Pure) {

@@ -20,6 +20,7 @@ struct CheckContext {
     return found != nodesById.end() ? std::optional(found->second) : std::nullopt;
   }
   void reportUnknownNode(const Name& id) const;
+  void reportUnknownType(const Name& name, std::string_view what, bool asFunction) const;
 
   const Registry& registry;
   const Program& program;

@@ -24,6 +24,20 @@ std::vector<uint8_t> countUses(const Graph& graph) {
   return uses;
 }
 
+// The terms that a reading may skip on one path and still need later.
+std::vector<bool> findLazy(const Graph& graph) {
+  std::vector<bool> lazy(graph.terms.size());
+  for (size_t id = lazy.size(); id-- > 0;) {
+    const Term& term = graph.terms[id];
+    const std::span<const TermId> operands = term.operands.of(graph.operands);
+    for (size_t i = 0; i < operands.size(); ++i) {
+      const bool skips = i > 0 && term.overload != nullptr && term.overload->lazy;
+      if (operands[i] != kAbsent && (lazy[id] || skips)) lazy[operands[i]] = true;
+    }
+  }
+  return lazy;
+}
+
 // For each node that has one way in: a node that has certainly run before it, in the same flow.
 class Predecessors {
  public:
@@ -74,18 +88,22 @@ TermPlan::TermPlan(const Graph& graph) : entries_(graph.terms.size()) {
     uint32_t depth = 1;
   };
   const std::vector<uint8_t> uses = countUses(graph);
+  const std::vector<bool> lazy = findLazy(graph);
   std::vector<Extent> extents(uses.size());
   for (TermId term = 0; term < uses.size(); ++term) {
     Entry& entry = entries_[term];
     Extent extent;
+    entry.callsHost = graph.terms[term].overload != nullptr && graph.terms[term].overload->callsHost;
     for (const TermId operand : graph.terms[term].operands.of(graph.operands)) {
       if (operand == kAbsent) continue;
       extent.size = std::min(extent.size + extents[operand].size, kLargestRepeated + 1);
       extent.depth = std::max(extent.depth, extents[operand].depth + 1);
       entry.usesRoutine |= entries_[operand].usesRoutine;
+      entry.callsHost |= entries_[operand].callsHost && !entries_[operand].routine;
     }
     entry.shared = uses[term] > 1;
-    entry.routine = (entry.shared && extent.size > kLargestRepeated) || extent.depth > kDeepestWrittenOut;
+    const bool mustNotRepeat = extent.size > kLargestRepeated || (entry.callsHost && lazy[term]);
+    entry.routine = (entry.shared && mustNotRepeat) || extent.depth > kDeepestWrittenOut;
     entry.usesRoutine |= entry.routine;
     if (!entry.routine) extents[term] = extent;
   }

@@ -16,6 +16,7 @@ class TermPlan {
  public:
   struct Entry {
     bool shared = false;
+    bool callsHost = false;  // At any depth. The host could tell if it were evaluated twice.
     bool routine = false;
     bool usesRoutine = false;  // It is one, or an operand at any depth is.
     uint32_t output = 0;       // Of an Output term: its index in outputs().

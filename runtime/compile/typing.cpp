@@ -132,6 +132,8 @@ std::optional<int> Typing::cost(TermId term, Type type) const {
     if (from.kind != Kind::OpenList) return 0;
   } else if (from.type == kInt && type == kFloat) {
     return 1;
+  } else if (from.kind == Kind::Constant && from.type == kInstance && type.isHost()) {
+    return 1;  // `none`.
   } else if (from.kind != Kind::OpenList) {
     const bool holdsNothing = from.type.base() == Type::Base::Nothing && from.type.depth() <= type.depth();
     return holdsNothing ? std::optional(0) : std::nullopt;
@@ -224,6 +226,7 @@ TermId Typing::convert(const Use& use, Type type, std::string_view port) {
 TermId Typing::converted(TermId term, Type type) {
   const Term from = (*this)[term];
   if (from.kind == Kind::Literal) return constant(readLiteral(*from.json, type, reporter_).value_or(Value()), true);
+  if (from.type == kInstance && type.isHost()) return constant(Value::defaultOf(type));
   if (from.type == kInt && type == kFloat) {
     if (from.kind != Kind::Constant) return add(Kind::ToFloat, kFloat, {&term, 1});
     return constant(static_cast<double>(graph_.constants[from.index].asInt()), from.isLiteral);

@@ -21,6 +21,7 @@ Row Crowd::add(Instance instance) {
   if (size_ == std::numeric_limits<uint32_t>::max() - 1) heap_.budget().runOut();
   heap_.budget().charge(bytesPerInstance());
   if (size_ / kLanes == chunks_.size()) {
+    if (chunks_.empty()) heap_.budget().chargeSlack(initial_.size() * sizeof(Column));
     void* memory = ::operator new (sizeof(Chunk) + initial_.size() * sizeof(Column), std::align_val_t{alignof(Chunk)});
     std::unique_ptr<Chunk, FreeChunk> chunk(new (memory) Chunk);
     std::uninitialized_value_construct_n(chunk->columns(), initial_.size());
@@ -84,14 +85,15 @@ void Crowd::closeGaps() {
   const size_t used = (size_ + kLanes - 1) / kLanes;
   uint32_t size = 0;
   for (size_t index = 0; index < used; ++index) {
-    // Between two calls from the host, whoever is present is also listening.
-    const Mask present = std::exchange(*chunks_[index], Chunk()).present;
-    forEachLane(present, [&](int lane) {
+    // Between two calls from the host, whoever is present also exists and has started.
+    const Chunk old = std::exchange(*chunks_[index], Chunk());
+    forEachLane(old.present, [&](int lane) {
       const Row to = rowAt(size++);
       const Column* from = chunks_[index]->columns();
       for (size_t column = 0; column < initial_.size(); ++column)
         to.chunk->columns()[column].lanes[to.lane] = from[column].lanes[lane];
-      to.chunk->present = to.chunk->existing = to.chunk->listening = to.chunk->present | laneBit(to.lane);
+      to.chunk->present = to.chunk->existing = to.chunk->started = to.chunk->present | laneBit(to.lane);
+      ((old.suspended & laneBit(lane)) != 0 ? to.chunk->suspended : to.chunk->listening) |= laneBit(to.lane);
     });
   }
   size_ = size;

@@ -17,7 +17,9 @@ struct alignas(Column) Chunk {
 
   Mask present = 0;    // Created, and not yet ended.
   Mask existing = 0;   // Present, and not destroyed.
-  Mask listening = 0;  // Existing, and started.
+  Mask listening = 0;  // Existing, started, and not suspended.
+  Mask started = 0;
+  Mask suspended = 0;  // By an error. It does not listen.
   Mask sealed = 0;     // Its machines are in no state for good.
 };
 
@@ -31,6 +33,7 @@ struct Row {
   Slot read(Operand local) const { return chunk->columns()[local.index()].lanes[lane]; }
   Slot& operator[](Place local) const { return chunk->columns()[local.read().index()].lanes[lane]; }
   Slot& firstWait() const { return chunk->columns()[kFirstWait.index()].lanes[lane]; }
+  Slot& hostObject() const { return chunk->columns()[kHostObject.index()].lanes[lane]; }
   Instance instance() const { return fromSlot<Instance>(read(kSelf)); }
 
   Chunk* chunk = nullptr;

@@ -31,18 +31,32 @@ inline void Schedule::insert(WaitId id) {
   occupied_[level] |= uint64_t{1} << digit;
 }
 
-WaitId Schedule::add(Time due, Time now) {
-  now_ = now;  // It falls behind only while there is no wait to advance.
+WaitId Schedule::addUntimed() {
   if (free_ == 0) {
     waits_.emplace_back();
     free_ = static_cast<WaitId>(waits_.size()) - 1;
   }
   const WaitId id = std::exchange(free_, waits_[free_].ofBucket.next);
-  waits_[id].due = due;
   waits_[id].order = ++begun_;
+  waits_[id].bucket = kNoBucket;
   ++count_;
+  return id;
+}
+
+WaitId Schedule::add(Time due, Time now) {
+  now_ = now;  // It falls behind only while there is no wait to advance.
+  const WaitId id = addUntimed();
+  waits_[id].due = due;
   insert(id);
   return id;
+}
+
+void Schedule::setAside(WaitId id) { waits_[id].due = kNever; }
+
+void Schedule::bringBack(const Due& due, Time now) {
+  if (waits_[due.wait].order != due.order) return;
+  waits_[due.wait].due = now + 1;
+  insert(due.wait);
 }
 
 void Schedule::remove(WaitId id) {

@@ -17,18 +17,26 @@ namespace etho {
 using WaitId = uint32_t;  // 0 for none.
 
 struct Wait {
+  enum class Kind : uint8_t {
+    Delay,
+    Timer,
+
+    Host,       // For the host to complete.
+    Completed,  // Its completion is on its way.
+  };
+
   struct Links {
     WaitId previous = 0;
     WaitId next = 0;
   };
 
-  Time due = 0;
+  Time due = 0;        // For a latent node, which has no time: its kernel.
   uint64_t order = 0;  // In which it was begun; 0 once it is gone.
   Instance owner;
   Slot frames = 0;  // What the flow has kept, as a list on the heap.
   Visit visit{};
   uint32_t resume = 0;  // An address or, for a timer, which of its behavior's it is.
-  bool isTimer = false;
+  Kind kind = Kind::Delay;
   uint16_t bucket = 0;
   Links ofBucket;
   Links ofInstance;
@@ -53,7 +61,19 @@ class Schedule {
   // It is not due before the next advance(), whatever its time.
   // The caller fills in the rest of it.
   WaitId add(Time due, Time now);
+  WaitId addUntimed();
   void remove(WaitId id);
+
+  // Takes a wait that is due out of this tick, and puts it back, if it is still there, to be due in the next.
+  void setAside(WaitId id);
+  void bringBack(const Due& due, Time now);
+
+  // A token is a wait's id and the low half of its order, so one that is stale names nothing.
+  Token tokenOf(WaitId id) const { return static_cast<Token>(waits_[id].order << 32U | id); }
+  WaitId find(Token token) const {
+    const auto id = static_cast<WaitId>(token);
+    return id < waits_.size() && waits_[id].order != 0 && tokenOf(id) == token ? id : 0;
+  }
 
   // Gives a timer that has fallen due its next time, which may be due in this tick too.
   void repeat(WaitId id, Time period);

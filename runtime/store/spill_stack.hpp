@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "runtime/value/fault.hpp"
@@ -15,7 +16,7 @@ class SpillStack {
 
   void makeRoom(size_t size, MemoryBudget& budget) {
     if (hasRoom(size)) return;
-    const auto used = static_cast<size_t>(top_ - slots_.data());
+    const size_t used = this->size();
     const size_t capacity = used + used / 2 + size;
     budget.charge((capacity - slots_.size()) * sizeof(Slot));
     slots_.resize(capacity);
@@ -26,6 +27,10 @@ class SpillStack {
   // Each gives the first of the slots.
   Slot* push(size_t size) { return (top_ += size) - size; }
   Slot* pop(size_t size) { return top_ -= size; }
+
+  size_t size() const { return static_cast<size_t>(top_ - slots_.data()); }
+  std::span<const Slot> from(size_t position) const { return std::span(slots_).subspan(position); }
+  void clear() { top_ = slots_.data(); }
 
  private:
   std::vector<Slot> slots_;

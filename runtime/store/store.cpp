@@ -24,7 +24,9 @@ class Store::OneLane {
   void queue(const Move& move) const { store_.queueMove(move, row_); }
 
   void endVisits(const Machine& machine, uint32_t kept, Visit next) const {
-    store_.flow.visit = store_.flow.visit.afterOwnMove(kept, next);
+    const Row running = store_.flow.row;  // A host's node can move another instance's machine.
+    if (!row_ || (row_.chunk == running.chunk && row_.lane == running.lane))
+      store_.flow.visit = store_.flow.visit.afterOwnMove(kept, next);
     store_.cancelVisits(machine, row_, kept);
   }
 
@@ -103,18 +105,20 @@ void Store::destroy(Instance instance) {
   if (!row || !row.is(&Chunk::existing)) return;
   row.chunk->existing &= ~laneBit(row.lane);
   row.chunk->listening &= ~laneBit(row.lane);
-  while (row.firstWait() != 0) releaseFrames(removeWait(static_cast<WaitId>(row.firstWait()), row));
+  while (row.firstWait() != 0) cancelWait(static_cast<WaitId>(row.firstWait()), row);
+  if (row.is(&Chunk::suspended)) resume(row);
   post(Message::Kind::End, {}, instance);
 }
 
 void Store::remove(Row row) {
+  if (const auto kept = held_.extract(row.instance())) budget.refund(kept.mapped().moves.size() * sizeof(Move));
   disturb(row.instance().behavior()).remove(row);
   --instances_;
 }
 
 Slot* Store::post(Message::Kind kind, EventId event, Instance to) {
   const size_t width =
-      kind == Message::Kind::Send || kind == Message::Kind::Broadcast ? program.events[event].width : 0;
+      (kind < Message::Kind::Start ? program.events[event].width : 0) + (kind == Message::Kind::Complete ? 1 : 0);
   spendWork(1);
   budget.charge(sizeof(Message) + width * sizeof(Slot));
   mail.messages.push_back({kind, 0, event, to});
@@ -134,8 +138,12 @@ void Store::queueMove(const Move& move, Row row) {
 }
 
 void Store::runOutOfWork() {
-  throw Fault(ErrorCode::EndlessLoop, "one call from the host caused too many flows, moves and messages",
+  Fault fault(ErrorCode::EndlessLoop, "one call from the host caused too many flows, moves and messages",
               "look for events or moves that multiply, or raise the limit 'work'");
+  fault.isWorldwide = true;
+  throw fault;  // NOLINT(misc-throw-by-value-catch-by-reference)
 }
+
+void Store::failInterrupted() { throw Fault(ErrorCode::Interrupted, "the host interrupted the run"); }
 
 }  // namespace etho

@@ -1,8 +1,10 @@
 // Everything in a world that changes, and the changes that a flow or a host can make to it.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -20,7 +22,7 @@ struct QueuedMove {
 };
 
 struct Message {
-  enum class Kind : uint8_t { Send, Broadcast, Start, End };
+  enum class Kind : uint8_t { Send, Broadcast, Complete, Start, End };
 
   Kind kind = Kind::Send;
   uint16_t more = 0;  // A Start also stands for so many of the instances created next, all of one behavior.
@@ -29,6 +31,7 @@ struct Message {
 };
 
 // The arguments of each event follow those of the one before. They own their texts and lists.
+// A completion's end with its token.
 struct Mail {
   std::vector<Message> messages;
   std::vector<Slot> arguments;
@@ -44,7 +47,7 @@ struct RunningFlow {
 
 class Store {
  public:
-  Store(const Program& program, const Limits& limits);
+  Store(const Program& compiled, const Limits& chosen);
 
   // Gives the constants, the globals and the crowds their first values.
   void initialize();
@@ -94,13 +97,38 @@ class Store {
   // Makes the running flow, which is in `frame`, wait or, if it may not, end. Either way its registers are given up.
   void beginWait(double seconds, uint32_t frame, uint32_t resume);
 
+  // The wait of a latent node exists before the node's function runs, so that the function can complete it.
+  Token issueToken(uint32_t kernel);
+  void withdrawToken(Token token);
+
+  void awaitToken(Token token, uint32_t frame, uint32_t resume);
+
+  // Queues the completion of a wait that the host has not completed before, and gives the slots for its outputs.
+  WaitId openWait(Token token);
+  const Event& completionOf(WaitId id) { return program.events[program.completions[schedule[id].due]]; }
+  Slot* complete(WaitId id);
+
   // Removes a wait that is due, and gives its flow its registers back.
   void endWait(WaitId id, Row row);
 
   void spill(uint32_t frame);
   void unspill(uint32_t frame);
 
-  void beginCall() { workLeft_ = workPerCall_; }
+  // In suspension.cpp.
+  void abandonFlow();
+  static void suspend(Row row);
+  void hold(const QueuedMove& queued);
+  void hold(WaitId id);
+  void hold(const Message& completion, const Slot* arguments);
+  void resume(Row row);
+
+  void beginCall() {
+    workLeft_ = workPerCall_;
+    interrupted.store(false, std::memory_order_relaxed);
+  }
+  void checkInterrupt() const {
+    if (interrupted.load(std::memory_order_relaxed)) failInterrupted();
+  }
   void spendWork(int64_t amount) {
     if ((workLeft_ -= amount) < 0) runOutOfWork();
   }
@@ -123,17 +151,35 @@ class Store {
   SpillStack spilled;
   RunningFlow flow;
   Slot draft = 0;  // Owns a text or a list while it is being made.
+  std::atomic<bool> interrupted = false;
+
   std::function<void(std::string_view)> log;
+  std::function<bool(const HostCall&)> intercept;
+  std::function<void(const QueuedMove&)> watch;
+  HostLink host;
+  bool hostMayAct = false;  // True inside a node's function that may call back into the world.
+  std::vector<Slot> heldForHost;
 
  private:
   class OneLane;
 
+  struct Held {
+    std::vector<Move> moves;
+    std::vector<Schedule::Due> waits;
+    Mail mail;
+  };
+
   static constexpr int64_t kWorkPerInstance = 100;
 
   [[noreturn]] static void runOutOfWork();
+  [[noreturn]] static void failInterrupted();
   Crowd& disturb(BehaviorId behavior);
   Slot& firstWaitOf(Visit visit, Row row);
-  Wait& addWait(Time due, Row row, Visit visit, uint32_t resume);
+  Wait& addWait(WaitId id, Wait::Kind kind, Row row);
+  void joinVisit(WaitId id, Row row, Visit visit);
+  void cancelWait(WaitId id, Row row);
+  void keepFrames(uint32_t frame);
+  bool flowMayWait() const { return flow.row.is(&Chunk::existing) && flow.visit != Visit::over(); }
   Slot removeWait(WaitId id, Row row);
   void releaseFrames(Slot frames);
   void takeFrame(const Frame& frame, Slot* to);
@@ -141,6 +187,8 @@ class Store {
 
   std::vector<Slot> slots_;  // Globals, constants, registers and temporaries.
 
+  std::vector<std::pair<const Frame*, size_t>> spilledOwners_;  // Where frames that own something are spilled.
+  std::map<Instance, Held> held_;
   std::vector<Crowd*> disturbed_;
   uint64_t serial_ = 0;
   uint64_t moveNumber_ = 0;

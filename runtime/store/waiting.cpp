@@ -36,10 +36,14 @@ void Store::restoreFrame(const Frame& frame, const Slot* from) {
 void Store::spill(uint32_t frame) {
   const size_t size = program.frames[frame].size();
   spilled.makeRoom(size, budget);
+  if (program.frames[frame].owners > 0) spilledOwners_.emplace_back(&program.frames[frame], spilled.size());
   takeFrame(program.frames[frame], spilled.push(size));
 }
 
-void Store::unspill(uint32_t frame) { restoreFrame(program.frames[frame], spilled.pop(program.frames[frame].size())); }
+void Store::unspill(uint32_t frame) {
+  if (program.frames[frame].owners > 0) spilledOwners_.pop_back();
+  restoreFrame(program.frames[frame], spilled.pop(program.frames[frame].size()));
+}
 
 void Store::releaseFrames(Slot frames) {
   forEachFrame(program, frames, [&](FrameTag tag, const Slot* slots) {
@@ -53,18 +57,31 @@ Slot& Store::firstWaitOf(Visit visit, Row row) {
   return at(program.machines[visit.machine].waits[visit.depth - 1], row);
 }
 
-Wait& Store::addWait(Time due, Row row, Visit visit, uint32_t resume) {
-  budget.charge(sizeof(Wait));
-  const WaitId id = schedule.add(due, now());
+Wait& Store::addWait(WaitId id, Wait::Kind kind, Row row) {
   schedule.link(id, &Wait::ofInstance, row.firstWait());
-  if (visit.goesOn()) schedule.link(id, &Wait::ofVisit, firstWaitOf(visit, row));
   Wait& wait = schedule[id];
   wait.owner = row.instance();
   wait.frames = 0;
-  wait.visit = visit;
-  wait.resume = resume;
-  wait.isTimer = false;
+  wait.visit = Visit::none();
+  wait.kind = kind;
+  budget.charge(sizeof(Wait));
   return wait;
+}
+
+void Store::joinVisit(WaitId id, Row row, Visit visit) {
+  schedule[id].visit = visit;
+  if (visit.goesOn()) schedule.link(id, &Wait::ofVisit, firstWaitOf(visit, row));
+}
+
+void Store::cancelWait(WaitId id, Row row) {
+  const Token token = schedule.tokenOf(id);
+  const KernelTraits* latent =
+      schedule[id].kind == Wait::Kind::Host ? program.kernels[schedule[id].due].traits.get() : nullptr;
+  releaseFrames(removeWait(id, row));
+  if (latent == nullptr || !latent->onCancel) return;
+  const bool mayAct = std::exchange(hostMayAct, false);
+  latent->onCancel({row.slots(), host}, token);
+  hostMayAct = mayAct;
 }
 
 Slot Store::removeWait(WaitId id, Row row) {
@@ -79,7 +96,7 @@ Slot Store::removeWait(WaitId id, Row row) {
 void Store::cancelVisits(const Machine& machine, Row row, uint32_t kept) {
   for (uint32_t level = kept; level < machine.waits.size(); ++level) {
     while (const auto id = static_cast<WaitId>(at(machine.waits[level], row))) {
-      releaseFrames(removeWait(id, row ? row : find(schedule[id].owner)));
+      cancelWait(id, row ? row : find(schedule[id].owner));
     }
   }
 }
@@ -87,12 +104,12 @@ void Store::cancelVisits(const Machine& machine, Row row, uint32_t kept) {
 void Store::beginTimers(Row row) {
   uint32_t index = 0;
   for (const Timer& timer : program.behaviors[row.instance().behavior()].timers) {
-    addWait(after(now(), timer.period), row, Visit::none(), index++).isTimer = true;
+    addWait(schedule.add(after(now(), timer.period), now()), Wait::Kind::Timer, row).resume = index++;
   }
 }
 
-void Store::beginWait(double seconds, uint32_t frame, uint32_t resume) {
-  if (std::isnan(seconds)) throw Fault(ErrorCode::OutOfRange, "the duration is nan");
+// Moves all the frames that the running flow is in to the draft.
+inline void Store::keepFrames(uint32_t frame) {
   for (FrameTag tag{frame, false};;) {
     const Frame& registers = program.frames[tag.frame];
     const std::optional<FrameTag> caller =
@@ -107,11 +124,50 @@ void Store::beginWait(double seconds, uint32_t frame, uint32_t resume) {
     tag = *caller;
     if (tag.spilled) unspill(tag.frame);
   }
+}
 
-  if (!flow.row.is(&Chunk::existing) || flow.visit == Visit::over()) return releaseFrames(std::exchange(draft, 0));
+void Store::beginWait(double seconds, uint32_t frame, uint32_t resume) {
+  if (std::isnan(seconds)) throw Fault(ErrorCode::OutOfRange, "the duration is nan");
+  keepFrames(frame);
+  if (!flowMayWait()) return releaseFrames(std::exchange(draft, 0));
   const Time due = after(flow.waitsFrom != RunningFlow::kFromNow ? flow.waitsFrom : now(), toDuration(seconds));
-  Wait& wait = addWait(due, flow.row, flow.visit, resume);
+  const WaitId id = schedule.add(due, now());
+  Wait& wait = addWait(id, Wait::Kind::Delay, flow.row);
+  wait.resume = resume;
   wait.frames = std::exchange(draft, 0);
+  joinVisit(id, flow.row, flow.visit);
+}
+
+Token Store::issueToken(uint32_t kernel) {
+  const WaitId id = schedule.addUntimed();
+  addWait(id, Wait::Kind::Host, flow.row).due = kernel;
+  return schedule.tokenOf(id);
+}
+
+void Store::withdrawToken(Token token) {
+  if (const WaitId id = schedule.find(token)) removeWait(id, flow.row);
+}
+
+void Store::awaitToken(Token token, uint32_t frame, uint32_t resume) {
+  keepFrames(frame);
+  const WaitId id = schedule.find(token);
+  if (id == 0) return releaseFrames(std::exchange(draft, 0));
+  schedule[id].resume = resume;
+  schedule[id].frames = std::exchange(draft, 0);
+  if (!flowMayWait()) return cancelWait(id, flow.row);
+  joinVisit(id, flow.row, flow.visit);
+}
+
+WaitId Store::openWait(Token token) {
+  const WaitId id = schedule.find(token);
+  return id != 0 && schedule[id].kind == Wait::Kind::Host ? id : 0;
+}
+
+Slot* Store::complete(WaitId id) {
+  schedule[id].kind = Wait::Kind::Completed;
+  Slot* outputs = post(Message::Kind::Complete, program.completions[schedule[id].due], schedule[id].owner);
+  outputs[completionOf(id).width] = toSlot(schedule.tokenOf(id));
+  return outputs;
 }
 
 void Store::endWait(WaitId id, Row row) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/value/handles.hpp"
 #include "schema/diagnostic.hpp"
 
 namespace etho {
@@ -16,7 +17,9 @@ enum class ErrorCode : uint8_t {
   DivisionByZero,
   OutOfRange,
   UnknownState,
-  Refused,  // The host's call was wrong. It did nothing, and the world runs on.
+  HostError,    // One of the host's nodes failed.
+  Interrupted,  // By World::interrupt().
+  Refused,      // The host's call was wrong. It did nothing, and the world runs on.
 };
 
 // As scenarios spell it: "endless-loop".
@@ -25,7 +28,8 @@ std::string_view name(ErrorCode code);
 // The place and the node are empty if the error belongs to none.
 struct Error : Diagnostic {
   ErrorCode code = ErrorCode::Refused;
-  std::string instance;
+  std::string instance;  // As text.
+  Instance handle;
 };
 
 std::string render(const Error& error, bool color = false);

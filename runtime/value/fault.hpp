@@ -1,6 +1,7 @@
 // A run error on its way from where it happened to the world, which turns it into an Error. It never reaches a host.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <exception>
 #include <optional>
@@ -27,6 +28,8 @@ struct Fault : std::exception {
   std::string hint;
   std::optional<uint32_t> site;
   Instance instance;
+  bool isWorldwide =
+      code == ErrorCode::OutOfMemory || code == ErrorCode::Interrupted;  // It is no one instance's doing.
 };
 
 // What a flow may still do before it must wait or end (rule 7.3).
@@ -54,6 +57,13 @@ class MemoryBudget {
     used_ += bytes;
   }
   void refund(uint64_t bytes) { used_ -= bytes; }
+  // For memory that is set aside but holds nothing yet, which is free up to a point.
+  void chargeSlack(uint64_t bytes) {
+    const uint64_t free = std::min(bytes, freeSlack_);
+    freeSlack_ -= free;
+    charge(bytes - free);
+  }
+
   uint64_t room() const { return limit_ - used_; }
   uint64_t used() const { return used_; }
 
@@ -62,6 +72,7 @@ class MemoryBudget {
  private:
   uint64_t limit_;
   uint64_t used_ = 0;
+  uint64_t freeSlack_ = uint64_t{16} << 20U;
 };
 
 }  // namespace etho

@@ -12,6 +12,9 @@ enum class VariableId : uint32_t {};
 enum class MachineId : uint32_t {};
 enum class EventId : uint32_t {};
 
+// Names one wait of a latent node, in one world. 0 names none.
+enum class Token : uint64_t {};
+
 // A state of one machine.
 using StateId = uint32_t;
 inline constexpr StateId kNoState = 0;

@@ -153,7 +153,7 @@ bool equalValues(Type type, const Slot* a, const Slot* b, Fuel& fuel) { return C
 
 bool listContains(Type item, Slot list, const Slot* wanted, Fuel& fuel) {
   const std::span<const Slot> all = itemSlots(list, item);
-  if (item == kInt || item == kBool || item == kInstance) {
+  if (item == kInt || item == kBool || item == kInstance || item.isHost()) {
     const auto found = std::find(all.begin(), all.end(), *wanted);
     fuel.chargeItems(found - all.begin());
     return found != all.end();

@@ -46,6 +46,11 @@ inline std::span<const Slot> itemSlots(Slot list, Type item) {
   return list != 0 ? std::span(objectAt(list)->slots(), objectAt(list)->size * item.width()) : std::span<Slot>();
 }
 
+// Null if the index is outside the list.
+inline Slot* itemAt(Slot list, Slot index, size_t width) {
+  return index < sizeOf(list) ? objectAt(list)->slots() + index * width : nullptr;
+}
+
 class Heap {
  public:
   explicit Heap(MemoryBudget& budget) : budget_(budget) {}

@@ -23,6 +23,7 @@ bool isVector(const Json& json, Type type) {
 std::optional<int> singleCost(const Json& json, Type type) {
   const auto costIf = [](bool fits, int cost) { return fits ? std::optional(cost) : std::nullopt; };
   if (type.isVector()) return costIf(isVector(json, type), kArrayAsVector);
+  if (type.isHost()) return costIf(json.is(Kind::Null) || json.is(Kind::Int), kArrayAsVector);
   if (type == kInt) return costIf(json.wholeNumber().has_value(), json.is(Kind::Int) ? 0 : kWholeFloatAsInt);
   if (type == kFloat) return costIf(json.isNumber(), json.is(Kind::Int) ? 1 : 0);
   return costIf(!json.is(Kind::Array) && type == naturalType(json), 0);
@@ -33,7 +34,7 @@ Value readSingle(const Json& json, Type type) {
   if (type == kInt) return json.wholeNumber().value_or(0);
   if (type == kFloat) return json.number();
   if (type == kText) return std::string(json.text());
-  std::array<Slot, Type::kWidest> slots{};
+  std::array<Slot, Type::kWidest> slots{toSlot(json.wholeNumber().value_or(0))};
   std::transform(json.items().begin(), json.items().end(), slots.begin(),
                  [](const Json& item) { return toSlot(item.number()); });
   return Value::fromSlots(type, slots);
@@ -46,6 +47,8 @@ void reportMismatch(const Json& json, Type type, Reporter& reporter) {
   std::string hint;
   if (type.isVector()) {
     hint = type == kVec2 ? "write two numbers: [x, y]" : "write three numbers: [x, y, z]";
+  } else if (type.isHost()) {
+    hint = "write its number, or null";
   } else if (type == kInstance && json.is(Kind::Text)) {
     hint = "only scenes and scenarios can name an instance";
   } else if (json.is(Kind::Object)) {

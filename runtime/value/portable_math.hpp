@@ -23,7 +23,9 @@ inline constexpr double kSmallQuotient = 0x1p26;
 // fmod of magnitudes, for a finite b and a quotient a / b below kSmallQuotient. No step rounds: the whole quotient
 // times either half of b fits a double, and so does each difference.
 inline double smallRemainder(double a, double b) {
-  const auto times = static_cast<double>(static_cast<int>(a / b));
+  const double quotient = a / b;
+  const double nearest = (quotient + 0x1p52) - 0x1p52;
+  const double times = nearest > quotient ? nearest - 1 : nearest;
   const DoubleDouble halves = split(b);
   const double rest = (a - times * halves.high) - times * halves.low;
   return rest < 0 ? rest + b : rest;  // The division may have rounded up to a whole number.
@@ -32,17 +34,30 @@ inline double smallRemainder(double a, double b) {
 // fmod of any magnitudes.
 double anyRemainder(double a, double b);
 
+inline double withSign(double size, double a, double b) {
+  const double rest = std::copysign(size, a);
+  const double signsDiffer = a < 0 ? -b : b;
+  return signsDiffer < 0 && size != 0 ? rest + b : rest;
+}
+
 }  // namespace detail
+
+inline bool hasSmallQuotient(double a, double b) {
+  const double bound = std::fabs(b) * detail::kSmallQuotient;
+  return std::fabs(a) < (bound <= std::numeric_limits<double>::max() ? bound : 0);
+}
+
+// modulo(), where hasSmallQuotient(). It has no jump and no call, so vector units can run it.
+inline double smallModulo(double a, double b) {
+  return detail::withSign(detail::smallRemainder(std::fabs(a), std::fabs(b)), a, b);
+}
 
 // The language's float `%`: fmod, plus b if that is not 0 and the signs differ.
 inline double modulo(double a, double b) {
-  const double sizeA = std::fabs(a);
-  const double sizeB = std::fabs(b);
-  const bool small = sizeA < sizeB * detail::kSmallQuotient && sizeB <= std::numeric_limits<double>::max();
-  const double size = small ? detail::smallRemainder(sizeA, sizeB) : detail::anyRemainder(sizeA, sizeB);
-  if (!small && std::isnan(size)) return kNan;
-  const double rest = std::copysign(size, a);
-  return (a < 0) != (b < 0) && size != 0 ? rest + b : rest;
+  if (hasSmallQuotient(a, b)) [[likely]]
+    return smallModulo(a, b);
+  const double size = detail::anyRemainder(std::fabs(a), std::fabs(b));
+  return std::isnan(size) ? kNan : detail::withSign(size, a, b);
 }
 
 }  // namespace etho::portable

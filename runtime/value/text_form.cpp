@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "schema/text.hpp"
+
 namespace etho {
 namespace {
 
@@ -83,6 +85,7 @@ void TextWriter::writeOther(Type type, const Slot* slots) {
   if (type == kFloat) return write(formatFloat(fromSlot<double>(*slots), buffer));
   if (type == kBool) return write(*slots != 0 ? "true" : "false");
   if (type == kInstance) return write(names_.textOf(fromSlot<Instance>(*slots)));
+  if (type.isHost()) return write(*slots == 0 ? "none" : concat(type.name(), "#", *slots));
   if (type.isList()) return writeItems(type.item(), itemSlots(*slots, type.item()), "[]");
   writeItems(kFloat, std::span(slots, type.width()), "()");
 }

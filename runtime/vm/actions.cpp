@@ -17,6 +17,13 @@ uint64_t checkedIndex(Slot list, Slot index) {
       size > 0 ? concat("the indexes run from 0 to ", size - 1) : "");
 }
 
+// A step for each 64 KiB that changing a list moves. No game notices, and a loop of huge copies cannot hang its host.
+Object& editList(ActionCall& call, uint64_t size, uint64_t itemsMoved = 0) {
+  if (const Object* list = objectAt(call.output(0)))
+    call.fuel.chargeItems((list->references > 1 ? list->size : itemsMoved) * list->itemBytes >> 10U);
+  return call.heap->edit(call.output(0), call.instruction.type, size);
+}
+
 // Copies the value that begins at an input to slots that own nothing yet.
 void keep(const ActionCall& call, size_t input, Type type, Slot* to) {
   for (int i = 0; i < type.width(); ++i) to[i] = call.input(input + i);
@@ -97,7 +104,7 @@ void ListGet::run(ActionCall& call) {
 void ListSet::run(ActionCall& call) {
   const Type item = call.instruction.type.item();
   const uint64_t index = checkedIndex(call.output(0), call.input(0));
-  Slot* slots = call.heap->edit(call.output(0), call.instruction.type, 0).slots() + index * item.width();
+  Slot* slots = editList(call, 0).slots() + index * item.width();
   const Slot old = *slots;
   keep(call, 1, item, slots);
   if (item.isReference()) call.heap->release(old);
@@ -105,13 +112,13 @@ void ListSet::run(ActionCall& call) {
 
 void ListAdd::run(ActionCall& call) {
   const Type item = call.instruction.type.item();
-  Object& list = call.heap->edit(call.output(0), call.instruction.type, sizeOf(call.output(0)) + 1);
+  Object& list = editList(call, sizeOf(call.output(0)) + 1);
   keep(call, 0, item, list.slots() + list.size++ * item.width());
 }
 
 void ListRemove::run(ActionCall& call) {
   const uint64_t index = checkedIndex(call.output(0), call.input(0));
-  Object& list = call.heap->edit(call.output(0), call.instruction.type, 0);
+  Object& list = editList(call, 0, sizeOf(call.output(0)) - index);
   if (list.holdsReferences) call.heap->release(list.slots()[index]);
   char* item = list.bytes() + index * list.itemBytes;
   std::memmove(item, item + list.itemBytes, (--list.size - index) * list.itemBytes);
@@ -179,6 +186,8 @@ void Spawn::run(ActionCall& call) {
 
 void Wait::run(ActionCall& call) {
   const auto next = static_cast<uint32_t>(&call.instruction - call.store.program.code.instructions.data()) + 1;
+  if (call.instruction.mode != 0)
+    return call.store.awaitToken(fromSlot<Token>(call.input(0)), call.instruction.extra, next);
   call.store.beginWait(fromSlot<double>(call.input(0)), call.instruction.extra, next);
 }
 

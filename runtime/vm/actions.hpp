@@ -45,11 +45,6 @@ inline void Drop::run(ActionCall& call) {
   for (uint32_t i = 0; i < call.instruction.outputs; ++i) call.heap->release(std::exchange(call.arguments[i], 0));
 }
 
-inline void Function::run(ActionCall& call) {
-  const Kernel& kernel = call.store.program.kernels[call.instruction.extra];
-  kernel.one(kernel.function.get(), call);
-}
-
 inline void Pick::run(ActionCall& call) {
   call.arguments[1] = call.store.read({Space::Constant, call.instruction.extra + static_cast<uint32_t>(call.input(0))});
 }

@@ -36,28 +36,25 @@ void write(Slot* column, Mask lanes, ValueOf valueOf) {
 template <class Body, bool kKeepIdle>
 Mask compute(Slot* result, const Slot* a, const Slot* b, Mask lanes) {
   using Op = Operation<Body>;
-  const auto exact = [=](int lane) { return Op::onSlots(a[lane], b[lane]); };
-  if constexpr (Op::kCanFail) {
-    using A = typename Op::A;
-    if constexpr (Op::kHasQuick) {
-      if ((lanes & ~lanesWhere([=](int lane) { return Body::isQuick(fromSlot<A>(a[lane]), fromSlot<A>(b[lane])); })) ==
-          0) {
-        write<kKeepIdle>(result, lanes,
-                         [=](int lane) { return toSlot(Body::quick(fromSlot<A>(a[lane]), fromSlot<A>(b[lane]))); });
-        return 0;
-      }
+  [[maybe_unused]] const auto exact = [=](int lane) { return Op::onSlots(a[lane], b[lane]); };
+  using A = typename Op::A;
+  if constexpr (Op::kHasQuick) {
+    const Mask quick =
+        lanes & lanesWhere([=](int lane) { return Body::isQuick(fromSlot<A>(a[lane]), fromSlot<A>(b[lane])); });
+    if (quick == lanes) {
+      write<kKeepIdle>(result, lanes,
+                       [=](int lane) { return toSlot(Body::quick(fromSlot<A>(a[lane]), fromSlot<A>(b[lane]))); });
+      return 0;
     }
-    const Mask failing = lanes & lanesWhere([=](int lane) { return Op::fails(a[lane], b[lane]); });
-    if constexpr (Op::kBinary) {
-      writeEach(result, lanes & ~failing, exact);
-    } else {
-      write<kKeepIdle>(result, lanes, [=](int lane) { return Op::onSlots(Op::fails(a[lane], 0) ? 0 : a[lane], 0); });
-    }
-    return failing;
-  } else {
-    write<kKeepIdle>(result, lanes, exact);
-    return 0;
   }
+  const Mask failing = Op::kCanFail ? lanes & lanesWhere([=](int lane) { return Op::fails(a[lane], b[lane]); }) : 0;
+  if constexpr (Op::kHasQuick) {
+    writeEach(result, lanes & ~failing, exact);
+  } else {
+    write<kKeepIdle>(result, lanes,
+                     [=](int lane) { return Op::onSlots(Op::fails(a[lane], b[lane]) ? 0 : a[lane], b[lane]); });
+  }
+  return failing;
 }
 
 template <class Body>
@@ -109,6 +106,7 @@ ColumnTools::ColumnTools(InstructionSet set)
       copy(buildFor<copyLanes>(set)),
       blend(buildFor<blendLanes>(set)),
       lanesWith(buildFor<findLanes>(set)),
+      sameLanes(columnTest(Op::EqualInt, set)),
       next(buildFor<countUp>(set)) {}
 
 }  // namespace etho

@@ -21,6 +21,8 @@ struct ColumnTools {
   void (*blend)(Slot* to, const Slot* from, Mask lanes);
   Mask (*lanesWith)(const Slot* column, Slot value);
 
+  ColumnFunction sameLanes;
+
   // Counts up in the lanes that are not at their end, and returns those.
   Mask (*next)(Slot* index, const Slot* end, Mask lanes);
 };

@@ -17,8 +17,12 @@ Column* DeferredEffects::add(Effect effect, uint32_t columns) {
 void DeferredEffects::perform(const Effect& effect, Store& store, Row row) {
   const Instruction& instruction = *effect.step->instruction;
   std::byte* const lane = reinterpret_cast<std::byte*>(columns_.data()) + row.lane * sizeof(Slot);
-  ActionCall call{
-      {{{lane, lane}, addresses_.data() + effect.firstColumn}, {store.limits.steps}, &store.heap}, store, instruction};
+  ActionCall call{{{{lane, reinterpret_cast<std::byte*>(row.slots())}, addresses_.data() + effect.firstColumn},
+                   {store.limits.steps},
+                   &store.heap,
+                   &store.host},
+                  store,
+                  instruction};
   const RunningFlow interrupted = store.flow;
   if (effect.kind == Effect::Kind::Wait) {
     size_t kept = instruction.inputs;
@@ -31,12 +35,20 @@ void DeferredEffects::perform(const Effect& effect, Store& store, Row row) {
 }
 
 void DeferredEffects::apply(Store& store, Row row, Profiler* profiler) {
+  // First, so that the variables own their values even if a later effect fails.
+  for (const Effect& effect : effects_) {
+    if (effect.kind != Effect::Kind::Reown || (effect.lanes & laneBit(row.lane)) == 0) continue;
+    Heap::retain(columns_[effect.firstColumn].lanes[row.lane]);
+    replaced_.push_back(columns_[effect.firstColumn + 1].lanes[row.lane]);
+  }
   for (const Effect& effect : effects_) {
     if ((effect.lanes & laneBit(row.lane)) == 0) continue;
     try {
       switch (effect.kind) {
         case Effect::Kind::CancelVisits: store.cancelVisits(*effect.move.machine, row, effect.move.kept); break;
         case Effect::Kind::Move: store.queueMove(effect.move, row); break;
+        case Effect::Kind::Reown: break;
+        case Effect::Kind::Watch: store.watch({effect.move, row}); break;
         case Effect::Kind::Count: profiler->count(effect.step->instruction->site, 1); break;
         default: perform(effect, store, row);
       }
@@ -45,6 +57,7 @@ void DeferredEffects::apply(Store& store, Row row, Profiler* profiler) {
       throw;
     }
   }
+  for (; !replaced_.empty(); replaced_.pop_back()) store.heap.release(replaced_.back());
 }
 
 }  // namespace etho

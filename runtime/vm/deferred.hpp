@@ -12,7 +12,7 @@ namespace etho {
 class DeferredEffects {
  public:
   struct Effect {
-    enum class Kind : uint8_t { Action, Wait, CancelVisits, Move, Count };
+    enum class Kind : uint8_t { Action, Wait, Reown, CancelVisits, Move, Watch, Count };
 
     Kind kind = Kind::Action;
     Mask lanes = 0;
@@ -45,8 +45,9 @@ class DeferredEffects {
   void perform(const Effect& effect, Store& store, Row row);
 
   std::vector<Effect> effects_;
-  std::vector<Column> columns_;
-  std::vector<Address> addresses_;  // Of one column after another.
+  std::vector<Column> columns_ = std::vector<Column>(1);
+  std::vector<Address> addresses_{0};  // Of one column after another.
+  std::vector<Slot> replaced_;  // Texts and lists that a lane has let go of, but that its later effects may borrow.
   uint32_t columnsUsed_ = 0;
   Mask lanes_ = 0;
 };

@@ -83,13 +83,8 @@ class ScalarInterpreter {
     state_.store.flow.row = row;
     state_.spareFuel = spareFuel_;
     const Step* step = state_.steps + entry;
-    try {
-      step = step->handler(step, slots_, reinterpret_cast<std::byte*>(row.slots()), fuel_, state_, 0, 0, 0, 0, 0);
-      if (step != nullptr) goOn(step);
-    } catch (Fault& fault) {
-      locate(fault);
-      throw;
-    }
+    step = step->handler(step, slots_, reinterpret_cast<std::byte*>(row.slots()), fuel_, state_, 0, 0, 0, 0, 0);
+    if (step != nullptr) goOn(step);
   }
 
   // Places a fault at the last step that could fail.

@@ -53,7 +53,10 @@ template <class Body>
 [[gnu::noinline]] int64_t perform(const Step* step, std::byte* slots, std::byte* self, int64_t fuel,
                                   ScalarState& state) {
   mayFail(step, self, state);
-  ActionCall call{{{{slots, self}, state.addresses + step->firstAddress}, {fuel + state.spareFuel}, &state.store.heap},
+  ActionCall call{{{{slots, self}, state.addresses + step->firstAddress},
+                   {fuel + state.spareFuel},
+                   &state.store.heap,
+                   &state.store.host},
                   state.store,
                   state.instructions[step - state.steps]};
   Body::run(call);
@@ -72,7 +75,9 @@ struct Act {
 
 struct BeginWait {
   static const Step* run(Cpu cpu) {
-    if (cpu.fuel - cpu.step->steps + cpu.state.spareFuel < 0) return End::run(cpu);
+    // A latent node has begun by now, and must not lose its wait.
+    const bool forHost = cpu.state.instructions[cpu.step - cpu.state.steps].mode != 0;
+    if (!forHost && cpu.fuel - cpu.step->steps + cpu.state.spareFuel < 0) return End::run(cpu);
     perform<action::Wait>(cpu.step, cpu.slots, cpu.self, cpu.fuel, cpu.state);
     return nullptr;
   }
@@ -135,6 +140,30 @@ struct ListAdd {
     return cpu.next();
   }
 };
+
+// For lists of vectors, whose operands are too many for a step to hold.
+template <bool kSets, size_t kWidth>
+struct VectorItem {
+  static const Step* run(Cpu cpu) {
+    const Address* addresses = cpu.state.addresses + cpu.step->firstAddress;
+    const auto operand = [&](size_t index) -> Slot& {
+      return (addresses[index] & 1U) != 0 ? cpu.slot<Mode::Self>(addresses[index] - 1)
+                                          : cpu.slot<Mode::Slots>(addresses[index]);
+    };
+    const Slot list = operand(kSets ? 1 + kWidth : 0);
+    Slot* item = itemAt(list, operand(kSets ? 0 : 1), kWidth);
+    if (item == nullptr || (kSets && objectAt(list)->references != 1)) [[unlikely]] {
+      return cpu.handOver(handle<Act<std::conditional_t<kSets, action::ListSet, action::ListGet>>>);
+    }
+    for (size_t i = 0; i < kWidth; ++i) (kSets ? item[i] : operand(2 + i)) = kSets ? operand(1 + i) : item[i];
+    return cpu.next();
+  }
+};
+
+template <bool kSets>
+Handler vectorItemHandler(Type item) {
+  return item == kVec2 ? handle<VectorItem<kSets, 2>> : handle<VectorItem<kSets, 3>>;
+}
 
 template <Mode kList, Mode kResult>
 struct Length {
@@ -257,6 +286,11 @@ Handler shortcut(const Program& program, uint32_t address, const Choice& choice)
     case Op::Enter:
     case Op::Spill:
     case Op::Unspill: return callShortcut(program, address);
+    case Op::ListGet:
+    case Op::ListSet:
+      if (!instruction.type.item().isVector()) break;
+      return (instruction.op == Op::ListSet ? vectorItemHandler<true>
+                                            : vectorItemHandler<false>)(instruction.type.item());
     case Op::Length: return withModes([](auto... modes) -> Handler { return handle<Length<modes...>>; }, a, result);
     case Op::Assign: return withModes([](auto... modes) -> Handler { return handle<Assign<modes...>>; }, a, result);
     case Op::Equal:
@@ -279,10 +313,9 @@ Handler shortcut(const Program& program, uint32_t address, const Choice& choice)
 [[gnu::cold, gnu::noinline]] const Step* refuel(const Step* step, const Step* next, std::byte* self, int64_t fuel,
                                                 ScalarState& state) {
   const int64_t left = fuel + state.spareFuel;
-  if (left < 0) {
-    mayFail(step, self, state);
-    Fuel::runOut();
-  }
+  mayFail(step, self, state);
+  if (left < 0) Fuel::runOut();
+  state.store.checkInterrupt();
   state.fuel = std::min(left, ScalarState::kMostCarried);
   state.spareFuel = left - state.fuel;
   return next;

@@ -23,6 +23,7 @@ WideInterpreter::WideInterpreter(const WideCode& code, const Behavior& behavior,
       savedIn_(behavior.columns.size()),
       stateTests_(code.stateTests),
       moveNumber_(number << 48U) {
+  host_.context = store.host.context;
   parked_[0].step = code.steps.data() + code.steps.size();
   bases_[0] = reinterpret_cast<std::byte*>(scratch_.data());
   for (const auto& [index, slot] : code.constants) setUniform(index, store.slots()[slot]);
@@ -54,6 +55,7 @@ WideInterpreter::Outcome WideInterpreter::run(const Job& job, Chunk& chunk, Mask
   chunk_ = &chunk;
   bases_[1] = reinterpret_cast<std::byte*>(chunk.columns());
   ++run_;
+  unwritten_ = {};
   ++stateChanges_;
   undoes_ = job.mayBlock ? 1U : 0U;
   saved_.clear();
@@ -150,6 +152,7 @@ inline Mask WideInterpreter::jump(const WideStep& step, Mask jumping, Mask lanes
   fuel_ -= step.steps;
   lanes &= ~jumping;
   if (step.target == WideStep::kNowhere || jumping == 0) return lanes;
+  if (step.jumpsBack && store_.interrupted.load(std::memory_order_relaxed)) fuel_ = -1;
   if (fuel_ < 0) return 0;
   park(&code_.steps[step.target], jumping);
   if (!step.jumpsBack || lanes == 0) return lanes;
@@ -173,11 +176,15 @@ inline Mask WideInterpreter::perform(const WideStep& step, Mask lanes) {
     case Kind::Charge: fuel_ -= step.steps; return lanes;
     case Kind::EachLane: return runEachLane(step, lanes);
     case Kind::Vectorized: return runVectorized(step, lanes);
+    case Kind::ListGet: return getItems(step, lanes);
+    case Kind::Assign: return assign(step, lanes);
+    case Kind::Kernel: return runKernel(step, lanes);
+    case Kind::HostWrite: return undoes_ == 0 ? runKernel(step, lanes) : deferHostWrite(step, lanes);
     case Kind::SetState: setState(step, lanes); return lanes;
     case Kind::Defer: return defer(step, lanes);
     case Kind::Wait:
       fuel_ -= step.steps;
-      defer(step, lanes);
+      deferWait(step, lanes);
       return 0;
     case Kind::Clear:
       for (uint32_t i = 0; i < step.addresses; ++i)
@@ -189,10 +196,7 @@ inline Mask WideInterpreter::perform(const WideStep& step, Mask lanes) {
 }
 
 Mask WideInterpreter::runEachLane(const WideStep& step, Mask lanes) {
-  const Instruction& instruction = *step.instruction;
-  const Address* addresses = code_.addresses.data() + step.firstAddress;
-  for (uint32_t i = 0; i < instruction.outputs; ++i) writable(addresses[instruction.inputs + i]);
-  ActionCall call{{{bases_, addresses}, {}, &store_.heap}, store_, instruction};
+  ActionCall call{{argumentsToWrite(step), {}, &store_.heap, &host_}, store_, *step.instruction};
   int64_t leastFuel = fuel_;
   Mask rest = lanes;
   try {
@@ -210,32 +214,104 @@ Mask WideInterpreter::runEachLane(const WideStep& step, Mask lanes) {
   return lanes & ~rest;
 }
 
-Mask WideInterpreter::runVectorized(const WideStep& step, Mask lanes) {
-  if ((lanes & (lanes - 1)) == 0) return runEachLane(step, lanes);
-  const Instruction& instruction = *step.instruction;
+inline Arguments WideInterpreter::argumentsToWrite(const WideStep& step) {
   const Address* addresses = code_.addresses.data() + step.firstAddress;
-  for (uint32_t i = 0; i < instruction.outputs; ++i) writable(addresses[instruction.inputs + i]);
-  step.vectorized(store_.program.kernels[instruction.extra].function.get(), {bases_, addresses}, lanes);
+  for (uint32_t i = step.instruction->inputs; i < step.addresses; ++i) writable(addresses[i]);
+  return {bases_, addresses};
+}
+
+Mask WideInterpreter::runVectorized(const WideStep& step, Mask lanes) {
+  step.vectorized(step.kernel->function.get(), argumentsToWrite(step), lanes);
   return lanes;
 }
 
-Mask WideInterpreter::defer(const WideStep& step, Mask lanes) {
-  const bool waits = step.kind == Kind::Wait;
-  Mask blocked = effects_.isFull() ? lanes : 0;
-  if (waits)
-    forEachLane(lanes,
-                [&](int lane) { blocked |= std::isnan(fromSlot<double>(column(step.a)[lane])) ? laneBit(lane) : 0; });
-  block(blocked, &step);
-  lanes &= ~blocked;
-  if (lanes == 0) return 0;
+Mask WideInterpreter::getItems(const WideStep& step, Mask lanes) {
+  const Arguments arguments = argumentsToWrite(step);
+  const Slot* lists = &arguments[0];
+  const Slot* indexes = &arguments[1];
+  const uint32_t width = step.instruction->outputs;
+  std::array<Slot*, Type::kWidest> item{};
+  for (uint32_t i = 0; i < width; ++i) item[i] = &arguments[2 + i];
+  Mask outside = 0;
+  forEachLane(lanes, [&](int lane) {
+    const Slot* slots = itemAt(lists[lane], indexes[lane], width);
+    if (slots == nullptr) outside |= laneBit(lane);
+    for (uint32_t i = 0; slots != nullptr && i < width; ++i) item[i][lane] = slots[i];
+  });
+  block(outside, &step);
+  return lanes & ~outside;
+}
 
-  Effect effect{waits ? Effect::Kind::Wait : Effect::Kind::Action, lanes, &step, 0, waitsFrom_, {}};
-  if (step.kind == Kind::Mark) effect.kind = Effect::Kind::Count;
-  Column* kept = effects_.add(effect, step.addresses + (waits ? 1 : 0));
+Mask WideInterpreter::assign(const WideStep& step, Mask lanes) {
+  const Mask changing = lanes & ~tools_.sameLanes(nullptr, column(step.a), column(step.result), lanes);
+  if (changing == 0) return lanes;
+  if (keep(step, Effect::Kind::Reown, changing, 0) == nullptr) return lanes & ~changing;
+  tools_.blend(writable(step.result), column(step.a), changing);
+  return lanes;
+}
+
+Mask WideInterpreter::runKernel(const WideStep& step, Mask lanes) {
+  const Kernel& kernel = *step.kernel;
+  const Touches& touches = kernel.traits->touches;
+  if ((touches.readsOwn & unwritten_.resources) != 0) {
+    block(lanes & unwritten_.lanes, &step);
+    lanes &= ~unwritten_.lanes;
+  }
+  KernelCall call{argumentsToWrite(step), {}, nullptr, &host_};
+  for (const uint32_t slot : kernel.referenceInputs) {
+    uint64_t longest = 0;
+    forEachLane(lanes, [&](int lane) { longest = std::max(longest, sizeOf((&call.arguments[slot])[lane])); });
+    if (step.instruction->op == Op::Function) fuel_ -= static_cast<int64_t>(longest >> Fuel::kItemsPerStepLog2);
+  }
+  host_.world = store_.host.world;
+  call.heap = &store_.heap;
+  if (kernel.each != nullptr) {
+    kernel.each(kernel.function.get(), call, lanes);
+  } else {
+    forEachLane(lanes, [&](size_t lane) {
+      call.arguments.bases = {bases_[0] + lane * sizeof(Slot), bases_[1] + lane * sizeof(Slot)};
+      kernel.one(kernel.function.get(), call);
+    });
+  }
+  if (!std::exchange(host_.fault, std::nullopt)) return lanes;
+  block(lanes, &step);  // The scalar interpreter will meet it again, and report it.
+  return 0;
+}
+
+// What the host has written cannot be rolled back.
+Mask WideInterpreter::deferHostWrite(const WideStep& step, Mask lanes) {
+  if (step.instruction->outputs > 0) {
+    block(lanes, &step);
+    return 0;
+  }
+  unwritten_.lanes |= lanes;
+  unwritten_.resources |= step.kernel->traits->touches.writesOwn;
+  return defer(step, lanes);
+}
+
+// Notes an effect with the present values of the step's operands, and returns the room after those; null if the lanes
+// are blocked instead.
+Column* WideInterpreter::keep(const WideStep& step, Effect::Kind kind, Mask lanes, uint32_t moreColumns) {
+  if (effects_.isFull()) {
+    block(lanes, &step);
+    return nullptr;
+  }
+  Column* kept = effects_.add({kind, lanes, &step, 0, waitsFrom_, {}}, step.addresses + moreColumns);
   for (uint32_t i = 0; i < step.addresses; ++i)
     tools_.copy(kept[i].lanes, column(code_.addresses[step.firstAddress + i]));
-  if (waits) tools_.copy(kept[step.addresses].lanes, scratch_[WideCode::kVisitColumn].lanes);
-  return lanes;
+  return kept + step.addresses;
+}
+
+Mask WideInterpreter::defer(const WideStep& step, Mask lanes) {
+  keep(step, step.kind == Kind::Mark ? Effect::Kind::Count : Effect::Kind::Action, lanes, 0);
+  return lanes & ~outcome_.blocked;
+}
+
+void WideInterpreter::deferWait(const WideStep& step, Mask lanes) {
+  forEachLane(lanes,
+              [&](int lane) { block(std::isnan(fromSlot<double>(column(step.a)[lane])) ? laneBit(lane) : 0, &step); });
+  if (Column* visit = keep(step, Effect::Kind::Wait, lanes, 1))
+    tools_.copy(visit->lanes, scratch_[WideCode::kVisitColumn].lanes);
 }
 
 }  // namespace etho

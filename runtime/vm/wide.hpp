@@ -84,7 +84,14 @@ class WideInterpreter {
   Mask jump(const WideStep& step, Mask jumping, Mask lanes);
   Mask perform(const WideStep& step, Mask lanes);
   Mask runEachLane(const WideStep& step, Mask lanes);
+  Arguments argumentsToWrite(const WideStep& step);
+  Mask runKernel(const WideStep& step, Mask lanes);
+  Mask deferHostWrite(const WideStep& step, Mask lanes);
   Mask runVectorized(const WideStep& step, Mask lanes);
+  Mask getItems(const WideStep& step, Mask lanes);
+  Mask assign(const WideStep& step, Mask lanes);
+  Column* keep(const WideStep& step, DeferredEffects::Effect::Kind kind, Mask lanes, uint32_t moreColumns);
+  void deferWait(const WideStep& step, Mask lanes);
   Mask defer(const WideStep& step, Mask lanes);
   void setState(const WideStep& step, Mask lanes);
   void deliverMoves();
@@ -116,6 +123,13 @@ class WideInterpreter {
   std::vector<WideMove> moves_;
   Slot moveNumber_;
   DeferredEffects effects_;
+  HostLink host_;
+
+  // The host's data whose writing has been deferred.
+  struct {
+    Mask lanes = 0;
+    uint64_t resources = 0;
+  } unwritten_;
 };
 
 }  // namespace etho

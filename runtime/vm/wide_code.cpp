@@ -1,9 +1,12 @@
 #include "runtime/vm/wide_code.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
+
+#include "schema/text.hpp"
 
 namespace etho {
 namespace {
@@ -24,20 +27,30 @@ std::unordered_set<uint32_t> reachable(std::vector<uint32_t> roots, Expand expan
   return seen;
 }
 
+Kind kindOfKernel(const Kernel& kernel) {
+  const Touches& touches = kernel.traits->touches;
+  if (!touches.declared || kernel.allocates) return Kind::Block;
+  if (touches.writesOwn != 0) return kernel.canFail ? Kind::Block : Kind::HostWrite;
+  return kernel.all[0] != nullptr ? Kind::Vectorized : Kind::Kernel;
+}
+
+const Kernel* kernelOf(const Program& program, const Instruction& instruction) {
+  const bool calls = instruction.op == Op::Function || instruction.op == Op::HostCall || instruction.op == Op::Begin;
+  return calls ? &program.kernels[instruction.extra] : nullptr;
+}
+
 Kind kindOfAction(const Program& program, const Instruction& instruction) {
   const std::span<const Operand> outputs = program.code.outputs(instruction);
   switch (instruction.op) {
-    case Op::Assign: return outputs[0].in(Space::Register) ? Kind::Compute : Kind::Block;
+    case Op::Assign: return outputs[0].in(Space::Register) ? Kind::Compute : Kind::Assign;
+    case Op::ListGet: return Kind::ListGet;
     case Op::Drop: return Kind::Clear;
     case Op::Spawn: return outputs.empty() ? Kind::Defer : Kind::Block;
     case Op::SetState:
       return program.machines[static_cast<MachineId>(instruction.extra)].scope == Machine::Scope::Local ? Kind::SetState
                                                                                                         : Kind::Block;
-    case Op::Function: {
-      const Kernel& kernel = program.kernels[instruction.extra];
-      if (kernel.allocates) return Kind::Block;
-      return kernel.all[0] != nullptr ? Kind::Vectorized : Kind::EachLane;
-    }
+    case Op::HostCall:
+    case Op::Function: return kindOfKernel(program.kernels[instruction.extra]);
     default: break;
   }
   const Reach reach = info(instruction.op).reach;
@@ -52,10 +65,13 @@ bool canFail(const Program& program, const Instruction& operation) {
          !(divides && divisor.in(Space::Constant) && program.constants[divisor.index()] != 0);
 }
 
-Kind kindOf(const Program& program, const Instruction& instruction) {
+bool writesGlobal(const Program& program, const Instruction& instruction) {
   const std::span<const Operand> outputs = program.code.outputs(instruction);
-  if (std::any_of(outputs.begin(), outputs.end(), [](Operand output) { return output.in(Space::Global); }))
-    return Kind::Block;
+  return std::any_of(outputs.begin(), outputs.end(), [](Operand output) { return output.in(Space::Global); });
+}
+
+Kind kindOf(const Program& program, const Instruction& instruction) {
+  if (writesGlobal(program, instruction)) return Kind::Block;
   if (isOperation(instruction.op)) return canFail(program, instruction) ? Kind::Check : Kind::Compute;
   switch (instruction.op) {
     case Op::End:
@@ -69,19 +85,30 @@ Kind kindOf(const Program& program, const Instruction& instruction) {
     case Op::Mark: return Kind::Mark;
     case Op::Wait: {
       const Frame& frame = program.frames[instruction.extra];
-      return frame.owners == 0 && !frame.isCall ? Kind::Wait : Kind::Block;
+      return frame.owners == 0 && !frame.isCall && instruction.mode == 0 ? Kind::Wait : Kind::Block;
     }
     default: return kindOfAction(program, instruction);
   }
 }
 
+bool mayBlockAt(const WideStep& step) {
+  if (step.kind == Kind::EachLane) return !info(step.instruction->op).has(OpInfo::kPure);
+  if (step.kind == Kind::ListGet) return true;
+  if (step.kind == Kind::Kernel) return step.kernel->canFail || !step.kernel->referenceInputs.empty();
+  return step.jumpsBack || step.kind == Kind::Return || step.kind == Kind::Check || step.kind == Kind::Mark;
+}
+
 }  // namespace
 
 std::string whyNotWide(const Program& program, const Instruction& instruction) {
+  if (const Kernel* kernel = kernelOf(program, instruction);
+      kernel != nullptr && kernel->isHost && !kernel->allocates) {
+    if (kernel->isLatent) return "it is a latent node";
+    if (!kernel->traits->touches.declared) return concat(quote(kernel->name), " does not declare what it touches");
+    return concat(quote(kernel->name), " may fail or give outputs as it writes, or reads what the same turn writes");
+  }
   if (kindOf(program, instruction) != Kind::Block) return "it fails, or does too much at once";
-  const std::span<const Operand> outputs = program.code.outputs(instruction);
-  if (std::any_of(outputs.begin(), outputs.end(), [](Operand output) { return output.in(Space::Global); }))
-    return "it writes a global";
+  if (writesGlobal(program, instruction)) return "it writes a global";
   switch (instruction.op) {
     case Op::SetState: return "it moves a machine that is not the instance's own";
     case Op::Spawn: return "the new instance is read";
@@ -94,24 +121,29 @@ std::string whyNotWide(const Program& program, const Instruction& instruction) {
 
 class WideTranslator {
  public:
-  WideTranslator(const Program& program, const Behavior& behavior, InstructionSet set)
-      : program_(program), code_(program.code), set_(set) {
-    for (const auto& [name, id] : behavior.machines) leaves_.insert(program.machines[id].leaf.read().key());
+  WideTranslator(const Store& store, const Behavior& behavior, InstructionSet set)
+      : program_(store.program), code_(program_.code), set_(set), intercepted_(store.intercept) {
+    for (const auto& [name, id] : behavior.machines) leaves_.insert(program_.machines[id].leaf.read().key());
   }
 
   std::optional<WideCode> translate(std::span<const uint32_t> entries) {
     const auto found = reachable({entries.begin(), entries.end()}, [&](uint32_t at, auto reach) {
       const Instruction& instruction = code_.instructions[at];
       const OpInfo& op = info(instruction.op);
-      const bool blocks = kindOf(program_, instruction) == Kind::Block;
+
+      if (const Kernel* kernel = kernelOf(program_, instruction)) hostWrites_ |= kernel->traits->touches.writesOwn;
       if (op.has(OpInfo::kTarget)) reach(instruction.extra);
-      if (!op.has(OpInfo::kStops) && (!blocks || instruction.op == Op::Wait)) reach(at + 1);
+      if (!op.has(OpInfo::kStops)) reach(at + 1);
     });
     std::vector<uint32_t> order(found.begin(), found.end());
     std::sort(order.begin(), order.end());
-    out_.firstAddress_ = order.front();
-    out_.stepsByAddress_.resize(order.back() - order.front() + 1);
-    for (uint32_t step = 0; step < order.size(); ++step) out_.stepsByAddress_[order[step] - order.front()] = step;
+    out_.targets_.resize(std::bit_ceil(2 * order.size()));
+    for (uint32_t step = 0; step < order.size(); ++step) {
+      if (!code_.instructions[order[step]].isTarget) continue;
+      size_t bucket = out_.bucketOf(order[step]);
+      while (out_.targets_[bucket].address != WideStep::kNowhere) bucket = (bucket + 1) & (out_.targets_.size() - 1);
+      out_.targets_[bucket] = {order[step], step};
+    }
     for (const uint32_t at : order) {
       out_.steps.push_back(stepFor(code_.instructions[at]));
       if (out_.columns > kMostColumns) return std::nullopt;
@@ -141,6 +173,11 @@ class WideTranslator {
     WideStep step;
     step.kind = kindOf(program_, instruction);
     step.instruction = &instruction;
+    step.kernel = kernelOf(program_, instruction);
+    if (step.kernel != nullptr && step.kernel->isHost) {
+      // One instance must see what those before it have written, and an interceptor must see every call in order.
+      if ((step.kernel->traits->touches.reads & hostWrites_) != 0 || intercepted_) step.kind = Kind::Block;
+    }
     if (step.kind == Kind::Block) return step;
 
     const std::span<const Operand> inputs = code_.inputs(instruction);
@@ -186,28 +223,29 @@ class WideTranslator {
       out_.stateTests = static_cast<uint32_t>(stateTests_.size());
     } else {
       step.action = withAction(instruction.op, []<class Body>(Body /*body*/) { return &Body::run; });
-      if (step.kind == Kind::Vectorized)
-        step.vectorized = program_.kernels[instruction.extra].all[static_cast<size_t>(set_)];
+      if (step.kind == Kind::Vectorized) step.vectorized = step.kernel->all[static_cast<size_t>(set_)];
     }
   }
 
   const Program& program_;
   const Code& code_;
   InstructionSet set_;
+  bool intercepted_;
+  uint64_t hostWrites_ = 0;
   WideCode out_;
   std::unordered_map<uint32_t, uint32_t> columns_;
   std::unordered_set<uint32_t> leaves_;
   std::map<std::pair<Address, Address>, uint32_t> stateTests_;
 };
 
-std::optional<WideCode> WideCode::translate(const Program& program, const Behavior& behavior,
+std::optional<WideCode> WideCode::translate(const Store& store, const Behavior& behavior,
                                             std::span<const uint32_t> entries, InstructionSet set) {
-  return WideTranslator(program, behavior, set).translate(entries);
+  return WideTranslator(store, behavior, set).translate(entries);
 }
 
-WideCode::Traits WideCode::traitsOf(const Program& program, std::span<const Listener> listeners,
-                                    const Limits& limits) const {
+WideCode::Traits WideCode::traitsOf(const Store& store, std::span<const Listener> listeners) const {
   Traits traits;
+  bool writesHost = false;
   int64_t mostSteps = 0;
   std::vector<uint32_t> roots;
   std::unordered_set<uint32_t> machines;
@@ -219,20 +257,20 @@ WideCode::Traits WideCode::traitsOf(const Program& program, std::span<const List
     size_t mostMoves = 0;
     reachable(std::exchange(roots, {}), [&](uint32_t at, auto reach) {
       const WideStep& step = steps[at];
-      traits.staysOwn &= step.kind != Kind::Block && step.kind != Kind::Defer && step.kind != Kind::Wait;
+      traits.staysOwn &=
+          step.kind != Kind::Block && step.kind != Kind::Defer && step.kind != Kind::Wait && step.kind != Kind::Assign;
       if (!traits.staysOwn) return;
       mostSteps += step.steps;
-      traits.mayBlock |= step.jumpsBack || step.kind == Kind::Return || step.kind == Kind::Check ||
-                         step.kind == Kind::Mark ||
-                         (step.kind == Kind::EachLane && !info(step.instruction->op).has(OpInfo::kPure));
+      traits.mayBlock |= mayBlockAt(step);
+      writesHost |= step.kind == Kind::HostWrite;
       if (step.target != WideStep::kNowhere) reach(step.target);
       if (!info(step.instruction->op).has(OpInfo::kStops)) reach(at + 1);
       if (step.kind != Kind::SetState) return;
 
       mostMoves += kLanes;
-      traits.mayBlock |= round > 0 || limits.rounds == 0 || mostMoves > kMostMoves;
-      const Machine& machine = program.machines[static_cast<MachineId>(step.instruction->extra)];
-      traits.staysOwn &= !machine.tracksVisits();
+      traits.mayBlock |= round > 0 || store.limits.rounds == 0 || mostMoves > kMostMoves;
+      const Machine& machine = store.program.machines[static_cast<MachineId>(step.instruction->extra)];
+      traits.staysOwn &= !machine.tracksVisits() && !store.watch;
       if (!machines.insert(step.instruction->extra).second) return;
       for (const Audiences* audiences : {&machine.entered, &machine.exited}) {
         for (const Audience& audience : *audiences) {
@@ -242,7 +280,8 @@ WideCode::Traits WideCode::traitsOf(const Program& program, std::span<const List
       }
     });
   }
-  traits.mayBlock |= !traits.staysOwn || mostSteps > limits.steps;
+  traits.mayBlock |= !traits.staysOwn || mostSteps > store.limits.steps;
+  traits.staysOwn &= !(writesHost && traits.mayBlock);
   return traits;
 }
 

@@ -26,7 +26,11 @@ struct WideStep {
     Mark,
     Clear,
     Vectorized,
+    Kernel,
+    HostWrite,  // Runs at once if the run cannot be rolled back, and is deferred if it can.
     EachLane,
+    ListGet,
+    Assign,  // To a variable. The counts of references are put right afterwards.
     SetState,
     Defer,
     Wait,
@@ -47,7 +51,8 @@ struct WideStep {
   uint32_t addresses = 0;
   ColumnFunction function = nullptr;
   Mask inverts = 0;  // All lanes, for a JumpIf that jumps when its test fails.
-  Kernel::All vectorized = nullptr;
+  const etho::Kernel* kernel = nullptr;
+  etho::Kernel::All vectorized = nullptr;
   void (*action)(ActionCall&) = nullptr;
   const Instruction* instruction = nullptr;
 };
@@ -67,17 +72,22 @@ class WideCode {
   static constexpr size_t kMostMoves = 4096;  // In one delivery.
 
   // Nothing if the scratch area would be too large to gain anything.
-  static std::optional<WideCode> translate(const Program& program, const Behavior& behavior,
+  static std::optional<WideCode> translate(const Store& store, const Behavior& behavior,
                                            std::span<const uint32_t> entries, InstructionSet set);
 
-  uint32_t stepAt(uint32_t address) const { return stepsByAddress_[address - firstAddress_]; }
+  // For an address that something leads to.
+  uint32_t stepAt(uint32_t address) const {
+    size_t bucket = bucketOf(address);
+    while (targets_[bucket].address != address) bucket = (bucket + 1) & (targets_.size() - 1);
+    return targets_[bucket].step;
+  }
 
   // What is known of some flows, and of those that hear the local moves which they make.
   struct Traits {
     bool staysOwn = true;   // Nothing goes beyond the instance.
     bool mayBlock = false;  // If not, a run needs no way back.
   };
-  Traits traitsOf(const Program& program, std::span<const Listener> listeners, const Limits& limits) const;
+  Traits traitsOf(const Store& store, std::span<const Listener> listeners) const;
 
   std::vector<WideStep> steps;
   std::vector<Address> addresses;
@@ -92,8 +102,14 @@ class WideCode {
  private:
   friend class WideTranslator;
 
-  uint32_t firstAddress_ = 0;
-  std::vector<uint32_t> stepsByAddress_;
+  struct Target {
+    uint32_t address = WideStep::kNowhere;
+    uint32_t step = 0;
+  };
+
+  size_t bucketOf(uint32_t address) const { return (address * 0x9E3779B97F4A7C15U >> 32U) & (targets_.size() - 1); }
+
+  std::vector<Target> targets_;  // A hash table: a behavior's code is spread all over the program.
 };
 
 }  // namespace etho

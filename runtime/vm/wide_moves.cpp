@@ -98,6 +98,7 @@ void WideInterpreter::deliverMoves() {
     const WideMove move = moves_[next];
     if (round > std::min(store_.limits.rounds, kMostRounds)) block(move.lanes, nullptr);
     outcome_.work += countLanes(move.lanes);
+    if (store_.watch) effects_.add({DeferredEffects::Effect::Kind::Watch, move.lanes, nullptr, 0, 0, move.move});
     forEachPassage(move.move, [&](const Passage& passage) { hear(passage, move); });
   }
   moves_.clear();

@@ -7,16 +7,19 @@ namespace etho {
 namespace {
 
 const Timer* timerOf(const Wait& wait, const Program& program) {
-  return wait.isTimer ? &program.behaviors[wait.owner.behavior()].timers[wait.resume] : nullptr;
+  return wait.kind == Wait::Kind::Timer ? &program.behaviors[wait.owner.behavior()].timers[wait.resume] : nullptr;
 }
 
 // A resumed flow, as a listener would start it.
 Job jobOf(const Wait& wait, const Listener& listener, Time before) {
-  return {{&listener, 1}, true, wait.visit, wait.isTimer ? RunningFlow::kFromNow : std::max(wait.due, before)};
+  return {{&listener, 1},
+          true,
+          wait.visit,
+          wait.kind == Wait::Kind::Timer ? RunningFlow::kFromNow : std::max(wait.due, before)};
 }
 
 Listener listenerOf(const Wait& wait, const Program& program) {
-  return wait.isTimer ? timerOf(wait, program)->listener : Listener{wait.resume};
+  return wait.kind == Wait::Kind::Timer ? timerOf(wait, program)->listener : Listener{wait.resume};
 }
 
 }  // namespace
@@ -35,6 +38,10 @@ void Phases::resume(WaitId id, Time before) {
   const Listener listener = listenerOf(wait, store_.program);
   const Job job = jobOf(wait, listener, before);
   const Row row = store_.find(wait.owner);
+  if (row.is(&Chunk::suspended)) {
+    const Timer* timer = timerOf(wait, store_.program);
+    return timer != nullptr && timer->repeats ? retire(id, row) : store_.hold(id);
+  }
   retire(id, row);
   store_.flow = {row, job.visit, job.waitsFrom};
   hearing_.runFlow(listener.entry, row);
@@ -56,9 +63,9 @@ size_t Phases::resumeTogether(Time before) {
   for (const Schedule::Due& due : ahead) {
     const Wait& wait = schedule[due.wait];
     const bool alike = schedule.isCurrent(due) && wait.due == first.due && wait.resume == first.resume &&
-                       wait.isTimer == first.isTimer && wait.visit == first.visit && wait.frames == 0;
+                       wait.kind == first.kind && wait.visit == first.visit && wait.frames == 0;
     const Row row = alike ? store_.find(wait.owner) : Row();
-    if (row.chunk != chunk || laneBit(row.lane) <= lanes) break;
+    if (row.chunk != chunk || row.is(&Chunk::suspended) || laneBit(row.lane) <= lanes) break;
     lanes |= laneBit(row.lane);
   }
   if (countLanes(lanes) < Hearing::kFewestWide) return kLanes / 2;
@@ -73,6 +80,7 @@ void Phases::runDueWaits(Time before) {
   store_.schedule.advance(store_.now());
   size_t oneByOne = 0;
   while (const WaitId id = store_.schedule.nextDue()) {
+    store_.checkInterrupt();
     if (oneByOne == 0 && hearing_.runsWide()) {
       oneByOne = resumeTogether(before);
     } else {

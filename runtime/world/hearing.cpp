@@ -27,10 +27,29 @@ Hearing::Hearing(const ScalarCode& code, Store& store, const Journal& journal, c
       pool_(store, std::min(options.instructionSet, bestInstructionSet()), profiler),
       wide_(options.wide && canRunWide() && !journal.traces()),
 
+      isolates_(options.onError.value_or(store.program.scene.onError) == OnError::Isolate),
+      onSuspend_(options.onSuspend),
       tasks_(options.tasks),
       rounds_(store.limits.rounds, "moves"),
       pacings_(store.program.audienceCount) {
   forEachAudience(store.program, [&](const Audience& audience) { pacings_[audience.number].audience = &audience; });
+}
+
+void Hearing::isolateOrStop(const Fault& fault) {
+  const Row row = store_.find(fault.instance);
+  if (!isolates_ || fault.isWorldwide || !row) throw;
+  store_.abandonFlow();
+  Store::suspend(row);
+  const Error error = journal_.report(fault);
+  if (onSuspend_) onSuspend_(error);
+}
+
+void Hearing::applyEffects(WideInterpreter& interpreter, Row row) {
+  try {
+    interpreter.effects().apply(store_, row, profiler_);
+  } catch (const Fault& fault) {
+    isolateOrStop(fault);
+  }
 }
 
 std::span<const Listener> Hearing::select(const Audience& audience, uint32_t filter, std::vector<Listener>& room) {
@@ -53,7 +72,7 @@ void Hearing::hearCrowd(const Audience& audience, Job job, uint32_t count) {
   const bool wide = code != nullptr;
   pacing.tooLarge |= wide_ && count >= kFewestWide && !wide;
   if (wide && job.deliversMoves && audience.filtered.empty()) {
-    if (!pacing.traits) pacing.traits = code->traitsOf(store_.program, job.listeners, store_.limits);
+    if (!pacing.traits) pacing.traits = code->traitsOf(store_, job.listeners);
     job.mayBlock = pacing.traits->mayBlock;
     if (pacing.traits->staysOwn && tasks_.run && hearOnThreads(audience, job, count)) return;
   }
@@ -61,6 +80,7 @@ void Hearing::hearCrowd(const Audience& audience, Job job, uint32_t count) {
   const Crowd& crowd = store_.crowds[audience.behavior];
   for (size_t index = 0; index * kLanes < count; ++index) {
     Chunk& chunk = crowd.chunk(index);
+    store_.checkInterrupt();
     if (wide) {
       hearChunk(audience, job, chunk, lanesOf(chunk, index, count));
     } else {
@@ -93,8 +113,9 @@ void Hearing::hearChunk(const Audience& audience, Job& job, Chunk& chunk, Mask l
   for (int retries = 0; lanes == kAllLanes || countLanes(lanes) >= kFewestWide; ++retries) {
     if (!job.deliversMoves) job.visit = visitOf(*passage_, *globalMove_, {});
     const WideInterpreter::Outcome outcome = interpreter.run(job, chunk, lanes);
-    DeferredEffects& effects = interpreter.effects();
-    forEachLane(outcome.done & effects.lanes(), [&](int lane) { effects.apply(store_, {&chunk, lane}, profiler_); });
+    forEachLane(outcome.done & interpreter.effects().lanes(), [&](int lane) {
+      applyEffects(interpreter, {&chunk, lane});
+    });
     store_.spendWork(outcome.work);
     lanes &= ~outcome.done;
     if (profiler_ != nullptr) {

@@ -32,14 +32,19 @@ struct Pacing {
 class Hearing {
  public:
   // With fewer instances than this, a wide run costs more than it saves.
-  static constexpr int kFewestWide = 8;
+  static constexpr int kFewestWide = 16;
 
   Hearing(const ScalarCode& code, Store& store, const Journal& journal, const WorldOptions& options,
           Profiler* profiler);
 
   [[gnu::always_inline]] void runFlow(uint32_t entry, Row row) {
     store_.spendWork(1);
-    scalar_.run(entry, row);
+    try {
+      scalar_.run(entry, row);
+    } catch (Fault& fault) {
+      scalar_.locate(fault);
+      isolateOrStop(fault);
+    }
   }
 
   void deliverMoves() {
@@ -71,28 +76,23 @@ class Hearing {
     const WideInterpreter::Outcome outcome = interpreter.run(job, chunk, lanes);
     forEachLane(outcome.done, [&](int lane) {
       commit(Row{&chunk, lane});
-      if ((interpreter.effects().lanes() & laneBit(lane)) != 0)
-        interpreter.effects().apply(store_, {&chunk, lane}, profiler_);
+      if ((interpreter.effects().lanes() & laneBit(lane)) != 0) applyEffects(interpreter, {&chunk, lane});
     });
     store_.spendWork(outcome.work);
     return outcome.done;
   }
 
-  // An error is placed where the last flow queued something, which is on the cycle.
-  template <class Describe>
-  void beginRound(RoundCounter& rounds, Describe describe) {
-    try {
-      rounds.beginRound(describe);
-    } catch (Fault& fault) {
-      if (rounds.round() > 1) scalar_.locate(fault);
-      throw;
-    }
-  }
+  // Places a fault where the last flow did something.
+  void locate(Fault& fault) const { scalar_.locate(fault); }
 
   const std::vector<Pacing>& pacings() const { return pacings_; }
   bool runsWide() const { return wide_; }
 
  private:
+  // Only while the fault is being handled.
+  void isolateOrStop(const Fault& fault);
+  void applyEffects(WideInterpreter& interpreter, Row row);
+  void beginRound();
   void deliverQueuedMoves();
   void deliverLocalMove(const QueuedMove& queued);
   void deliverGlobalMove(const Move& move);
@@ -111,6 +111,8 @@ class Hearing {
   WidePool pool_;
   bool wide_;
 
+  bool isolates_;
+  std::function<void(const Error&)> onSuspend_;
   TaskHook tasks_;
   RoundCounter rounds_;
   std::vector<Pacing> pacings_;  // By the audience's number.

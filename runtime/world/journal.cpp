@@ -38,6 +38,8 @@ std::string describe(const Store& store, const QueuedMove& queued) {
 }
 
 std::string describe(const Store& store, const Message& message) {
+  if (message.kind == Message::Kind::Complete)
+    return concat("completion of ", quote(store.program.events[message.event].name));
   if (message.kind == Message::Kind::Send || message.kind == Message::Kind::Broadcast) {
     return concat("event ", quote(store.program.events[message.event].name));
   }
@@ -67,11 +69,20 @@ void Journal::heard(const Audience& audience, StateId state, const Listener& lis
                  printable(store_.names.textOf(row.instance())), quote(program.sites[listener.site].node));
 }
 
-void Journal::stop(const Error& error) const {
-  if (logger_ == nullptr) return;
-  std::string text = render(error);
-  text.pop_back();
-  logger_->error("{}", text);
+Error Journal::report(const Fault& fault) const {
+  Error error;
+  error.file = store_.program.sources.front().path;
+  if (fault.site) static_cast<Diagnostic&>(error) = store_.program.describe(*fault.site);
+  if (fault.instance) error.instance = store_.names.textOf(fault.instance);
+  error.handle = fault.instance;
+  error.code = fault.code;
+  error.message = fault.message;
+  error.hint = fault.hint;
+  if (logger_ != nullptr) {
+    const std::string text = render(error);
+    logger_->error("{}", text.substr(0, text.size() - 1));
+  }
+  return error;
 }
 
 }  // namespace etho

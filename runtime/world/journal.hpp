@@ -28,7 +28,8 @@ class Journal {
   bool traces() const { return traces_; }
   void move(const QueuedMove& queued, int64_t round) const;
   void heard(const Audience& audience, StateId state, const Listener& listener, Row row) const;
-  void stop(const Error& error) const;
+  // Words a fault for the host, and logs it.
+  Error report(const Fault& fault) const;
 
  private:
   const Store& store_;

@@ -21,7 +21,8 @@ std::optional<Id> findScoped(const Program& program, std::optional<BehaviorId> b
 Result<Library, Diagnostics> Library::load(const std::string& path, const Registry& nodes, const LoadOptions& options) {
   try {
     Reporter reporter;
-    const Project project = readProject(path, *options.resolver, reporter);
+    Project project = readProject(path, *options.resolver, reporter);
+    if (!project.isScene) project.scene.instances.clear();
     if (std::optional<Library> library = compile(project, nodes, options, reporter)) return std::move(*library);
     return Failure{reporter.diagnostics()};
   } catch (const std::bad_alloc&) {
@@ -53,6 +54,32 @@ std::optional<VariableId> Library::findVariable(std::optional<BehaviorId> behavi
 
 std::optional<MachineId> Library::findMachine(std::optional<BehaviorId> behavior, std::string_view name) const {
   return findScoped(program(), behavior, &Behavior::machines, program().globalMachines, name);
+}
+
+std::optional<VariableId> Library::typedVariable(std::string_view behavior, std::string_view name, Type type) const {
+  const std::optional<VariableId> id =
+      behavior.empty() || findBehavior(behavior) ? findVariable(findBehavior(behavior), name) : std::nullopt;
+  return id && program().variables[*id].type == type ? id : std::nullopt;
+}
+
+std::optional<EventId> Library::typedEvent(std::string_view name, const std::vector<Type>& signature) const {
+  const std::optional<EventId> id = findEvent(name);
+  return id && program().events[*id].signature == signature ? id : std::nullopt;
+}
+
+StateHandle Library::state(std::string_view behavior, std::string_view machine, std::string_view state) const {
+  const std::optional<MachineId> id =
+      behavior.empty() || findBehavior(behavior) ? findMachine(findBehavior(behavior), machine) : std::nullopt;
+  return id ? StateHandle{*id, findState(*id, state).value_or(kNoState)} : StateHandle();
+}
+
+std::string_view Library::stateName(MachineId machine, StateId state) const {
+  if (!program().machines.has(machine) || state >= program().machines[machine].tree->size()) return {};
+  return (*program().machines[machine].tree)[state].name;
+}
+
+std::string_view Library::behaviorName(BehaviorId behavior) const {
+  return program().behaviors.has(behavior) ? std::string_view(program().behaviors[behavior].name) : std::string_view();
 }
 
 double Library::dt() const { return program().scene.dt; }

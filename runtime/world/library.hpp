@@ -6,7 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/value/handles.hpp"
+#include "runtime/value/native.hpp"
+#include "runtime/world/typed_handles.hpp"
 #include "schema/diagnostic.hpp"
 #include "schema/resolver.hpp"
 #include "schema/result.hpp"
@@ -27,7 +28,7 @@ struct LoadOptions {
 
 class Library {
  public:
-  // Loads a behavior, scene or scenario, and all that it uses.
+  // Loads a scene or a behavior, and all that it uses. A behavior alone brings no instance; the host spawns those.
   static Result<Library, Diagnostics> load(const std::string& path, const Registry& nodes,
                                            const LoadOptions& options = {});
 
@@ -43,6 +44,21 @@ class Library {
   std::optional<VariableId> findVariable(std::optional<BehaviorId> behavior, std::string_view name) const;
   std::optional<MachineId> findMachine(std::optional<BehaviorId> behavior, std::string_view name) const;
 
+  // Each is empty if there is no such thing, or it is not of that type. An empty `behavior` means a global.
+  template <class T>
+  VariableHandle<T> variable(std::string_view behavior, std::string_view name) const {
+    return {typedVariable(behavior, name, Native<T>::type())};
+  }
+  template <class... Ts>
+  EventHandle<Ts...> event(std::string_view name) const {
+    return {typedEvent(name, std::vector<Type>{Native<Ts>::type()...})};
+  }
+  StateHandle state(std::string_view behavior, std::string_view machine, std::string_view state) const;
+
+  // Empty for no state.
+  std::string_view stateName(MachineId machine, StateId state) const;
+  std::string_view behaviorName(BehaviorId behavior) const;
+
   // The scene's length of a tick, in seconds.
   double dt() const;
 
@@ -52,6 +68,9 @@ class Library {
  private:
   friend class World;
   explicit Library(std::shared_ptr<const Executable> executable) : executable_(std::move(executable)) {}
+
+  std::optional<VariableId> typedVariable(std::string_view behavior, std::string_view name, Type type) const;
+  std::optional<EventId> typedEvent(std::string_view name, const std::vector<Type>& signature) const;
 
   std::shared_ptr<const Executable> executable_;
 };

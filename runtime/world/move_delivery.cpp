@@ -19,6 +19,7 @@ void Hearing::deliverLocalMove(const QueuedMove& queued) {
     beginPassage(passage);
     const Audience& audience = passage.audiences.front();
     audience.forEach(passage.state, [&](const Listener& listener) {
+      if (queued.row.is(&Chunk::suspended)) return;
       if (journal_.traces()) journal_.heard(audience, passage.state, listener, queued.row);
       store_.flow.visit = visitOf(passage, queued.move, queued.row);
       runFlow(listener.entry, queued.row);
@@ -38,12 +39,32 @@ void Hearing::deliverGlobalMove(const Move& move) {
   });
 }
 
+// Too many rounds are one instance's doing if all the moves left are of its own machines.
+void Hearing::beginRound() {
+  const std::vector<QueuedMove>& queue = store_.moves;
+  store_.checkInterrupt();
+  try {
+    rounds_.beginRound([&] { return describe(store_, queue.front()); });
+  } catch (Fault& fault) {
+    if (rounds_.round() > 1) locate(fault);
+    fault.isWorldwide = std::any_of(queue.begin(), queue.end(), [&](const QueuedMove& queued) {
+      return !queued.row || queued.row.instance() != fault.instance;
+    });
+    isolateOrStop(fault);
+  }
+}
+
 void Hearing::deliverQueuedMoves() {
   std::vector<QueuedMove>& queue = store_.moves;
   for (rounds_.restart(); !queue.empty(); round_.clear()) {
-    beginRound(rounds_, [&] { return describe(store_, queue.front()); });
+    beginRound();
     round_.swap(queue);
     for (const QueuedMove& queued : round_) {
+      if (queued.row && queued.row.is(&Chunk::suspended)) {
+        store_.hold(queued);
+        continue;
+      }
+      if (store_.watch) store_.watch(queued);
       if (journal_.traces()) journal_.move(queued, rounds_.round());
       if (queued.row) {
         deliverLocalMove(queued);

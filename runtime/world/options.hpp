@@ -7,7 +7,8 @@
 #include <optional>
 #include <string_view>
 
-#include "runtime/code/lanes.hpp"
+#include "runtime/code/kernel.hpp"
+#include "runtime/value/error.hpp"
 #include "schema/limits.hpp"
 
 namespace etho {
@@ -21,9 +22,35 @@ struct TaskHook {
   int threads = 1;
 };
 
+// A move, as it is delivered.
+struct StateChange {
+  Instance instance;  // None for a global machine.
+  MachineId machine{};
+  StateId from = kNoState;  // Leaves.
+  StateId to = kNoState;
+};
+
+// A callback can read the world and attach objects. Any other call from inside one is refused.
 struct WorldOptions {
   // In place of the scene's.
   std::optional<Limits> limits;
+  std::optional<OnError> onError;
+
+  // For the host's nodes, as Self::context().
+  void* context = nullptr;
+
+  // Hears of each instance just before it starts, and just after its end, whoever made or destroyed it.
+  std::function<void(Instance)> onStart;
+  std::function<void(Instance, void* object)> onEnd;
+
+  std::function<void(const StateChange&)> onMove;
+
+  // Hears of each error that suspends an instance.
+  std::function<void(const Error&)> onSuspend;
+
+  // Sees each call of a host's node first. If it returns true it has set the outputs, and the node's function is not
+  // called.
+  std::function<bool(const HostCall&)> intercept;
 
   // Gets each line of a Log node.
   std::function<void(std::string_view line)> onLog;

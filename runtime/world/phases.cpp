@@ -12,8 +12,17 @@ Phases::Phases(const Executable& executable, const WorldOptions& options)
       journal_(store_, options),
       profiler_(executable.program.profiled ? std::optional(Profiler(executable.program.sites.size())) : std::nullopt),
       hearing_(executable.scalar, store_, journal_, options, profiler_ ? &*profiler_ : nullptr),
+      onStart_(options.onStart),
+      onEnd_(options.onEnd),
       rounds_(store_.limits.rounds, "messages") {
   store_.log = options.onLog;
+  store_.intercept = options.intercept;
+  store_.host.context = options.context;
+  if (!options.onMove) return;
+  store_.watch = [onMove = options.onMove](const QueuedMove& queued) {
+    onMove(
+        {queued.row ? queued.row.instance() : Instance(), queued.move.machine->id, queued.move.from, queued.move.to});
+  };
 }
 
 // For a start and an end, which an instance hears whether it listens or not.
@@ -21,6 +30,7 @@ void Phases::runAll(Trigger trigger, Row row, bool deliversMoves) {
   const Audience* audience = audienceOf(store_.program.audiencesOf(trigger), row.instance().behavior());
   if (audience == nullptr) return;
   for (const Listener& listener : audience->unfiltered) {
+    if (row.is(&Chunk::suspended)) return;
     hearing_.runFlow(listener.entry, row);
     if (deliversMoves) hearing_.deliverMoves();
   }
@@ -29,6 +39,8 @@ void Phases::runAll(Trigger trigger, Row row, bool deliversMoves) {
 // Rule 4.5, up to the delivery of its moves.
 void Phases::start(Row row) {
   const Program& program = store_.program;
+  if (onStart_) onStart_(row.instance());
+  row.chunk->started |= laneBit(row.lane);
   if (row.is(&Chunk::existing)) {
     row.chunk->listening |= laneBit(row.lane);
     store_.beginTimers(row);
@@ -49,6 +61,7 @@ void Phases::end(Row row) {
   row.chunk->sealed |= laneBit(row.lane);
   hearing_.deliverMoves();
   store_.remove(row);
+  if (onEnd_) onEnd_(row.instance(), Self(row.slots(), store_.host).object());
 }
 
 void Phases::startScene() {
@@ -114,6 +127,17 @@ void Phases::collision(Trigger trigger, Instance a, Instance b) {
   if (a != b) hear(std::max(a, b), std::min(a, b));
 }
 
+void Phases::resumeCompleted(Token token, Row row) {
+  const WaitId id = store_.schedule.find(token);
+  if (id == 0) return;
+  const uint32_t resume = store_.schedule[id].resume;
+  store_.flow = {row, store_.schedule[id].visit};
+  store_.endWait(id, row);
+  hearing_.runFlow(resume, row);
+  store_.flow = {row};
+  hearing_.deliverMoves();
+}
+
 void Phases::deliverEvent(const Message& message, const Slot* arguments) {
   const Event& event = store_.program.events[message.event];
   Slot* parameters = store_.slots() + kFirstParameter;
@@ -121,16 +145,30 @@ void Phases::deliverEvent(const Message& message, const Slot* arguments) {
   ++store_.fixed(kOccasion);
   if (message.kind == Message::Kind::Broadcast) {
     hearing_.hearAll(event.audiences);
+  } else if (message.kind == Message::Kind::Complete) {
+    const Row row = store_.find(message.to);
+    if (row && row.is(&Chunk::existing) && row.is(&Chunk::suspended)) return store_.hold(message, arguments);
+    resumeCompleted(fromSlot<Token>(arguments[event.width]), row);
   } else if (const Audience* audience = audienceOf(event.audiences, message.to.behavior())) {
     if (const Row row = store_.find(message.to)) hearing_.hearOne(audience->unfiltered, row);
   }
   for (const uint32_t slot : event.references) store_.heap.release(arguments[slot]);
 }
 
+void Phases::beginRound() {
+  store_.checkInterrupt();
+  try {
+    rounds_.beginRound([&] { return describe(store_, store_.mail.messages.front()); });
+  } catch (Fault& fault) {
+    if (rounds_.round() > 1) hearing_.locate(fault);
+    throw;
+  }
+}
+
 void Phases::deliverMessages() {
   Mail& mail = store_.mail;
   for (rounds_.restart(); !mail.messages.empty();) {
-    hearing_.beginRound(rounds_, [&] { return describe(store_, mail.messages.front()); });
+    beginRound();
     std::swap(round_, mail);
     const Slot* arguments = round_.arguments.data();
     for (const Message& message : round_.messages) {
@@ -143,7 +181,7 @@ void Phases::deliverMessages() {
         end(store_.find(message.to));
       } else {
         deliverEvent(message, arguments);
-        arguments += store_.program.events[message.event].width;
+        arguments += store_.program.events[message.event].width + (message.kind == Message::Kind::Complete ? 1 : 0);
       }
     }
     store_.budget.refund(Store::bytesOf(round_));

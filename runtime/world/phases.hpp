@@ -70,12 +70,16 @@ class Phases {
   size_t resumeTogether(Time before);
   void retire(WaitId id, Row row);
   void deliverMessages();
+  void beginRound();
   void deliverEvent(const Message& message, const Slot* arguments);
+  void resumeCompleted(Token token, Row row);
 
   Store store_;
   Journal journal_;
   std::optional<Profiler> profiler_;
   Hearing hearing_;
+  std::function<void(Instance)> onStart_;
+  std::function<void(Instance, void*)> onEnd_;
   RoundCounter rounds_;
   Mail round_;
   std::vector<Turn> turns_;  // Planned between calls, so an instance created during a tick has none in it (rule 4.8).

@@ -1,10 +1,32 @@
 #include "runtime/world/simulation.hpp"
 
+#include "schema/text.hpp"
+
 namespace etho {
+
+namespace {
+
+// The exception that is being handled.
+Fault currentFault() {
+  try {
+    throw;
+  } catch (const Fault& fault) {
+    return fault;
+  } catch (const std::bad_alloc&) {
+    return {ErrorCode::OutOfMemory, "no memory left"};
+  } catch (const std::exception& error) {
+    return {ErrorCode::HostError, concat("the host's code threw an exception: ", printable(error.what()))};
+  } catch (...) {
+    return {ErrorCode::HostError, "the host's code threw an exception"};
+  }
+}
+
+}  // namespace
 
 Status Simulation::prepare() {
   if (stage_ == Stage::Stopped) return Status(&error_);
-  if (stage_ == Stage::Busy) return refuse("the world is in the middle of another call");
+  if (stage_ == Stage::Busy)
+    return refuse("the world is in the middle of another call, and this one cannot be made from there");
   return call([this] { phases_.startScene(); });
 }
 
@@ -16,24 +38,14 @@ Status Simulation::refuse(std::string_view message) {
 
 Status Simulation::stop() {
   stage_ = Stage::Stopped;
-  error_.file = program().sources.front().path;
-  try {
-    throw;
-  } catch (const Fault& fault) {
-    if (fault.site) static_cast<Diagnostic&>(error_) = program().describe(*fault.site);
-    if (fault.instance) error_.instance = store().names.textOf(fault.instance);
-    error_.code = fault.code;
-    error_.message = fault.message;
-    error_.hint = fault.hint;
-  } catch (const std::bad_alloc&) {
-    error_.code = ErrorCode::OutOfMemory;
-    error_.message = "no memory left";
-  } catch (...) {
-    error_.message = "one of the host's callbacks threw an exception";
-    throw;
-  }
-  phases_.journal().stop(error_);
+  store().hostMayAct = false;
+  error_ = phases_.journal().report(currentFault());
   return Status(&error_);
+}
+
+Status Simulation::stopAfterNode() {
+  store().host.fault = currentFault();
+  return refuse(store().host.fault->message);
 }
 
 }  // namespace etho

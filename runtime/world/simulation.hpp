@@ -39,6 +39,21 @@ class Simulation {
     return Status();
   }
 
+  // Like ready(), for what a node may do too (rule 4.10).
+  Status readyToAct() { return store().hostMayAct ? Status(store().host.fault ? &refusal_ : nullptr) : ready(); }
+
+  // Like call() or, inside one of the host's nodes, as a part of the running flow.
+  template <class Body>
+  Status act(Body body) {
+    if (!store().hostMayAct) return call(body);
+    try {
+      body();
+    } catch (...) {
+      return stopAfterNode();
+    }
+    return Status();
+  }
+
   [[gnu::cold]] Status refuse(std::string_view message);
 
   // The last `dt` that was checked, and what it rounds to.
@@ -52,6 +67,7 @@ class Simulation {
 
   Status prepare();
   Status stop();
+  Status stopAfterNode();
 
   std::shared_ptr<const Executable> executable_;
   Phases phases_;

@@ -12,7 +12,7 @@ const WideCode* WidePool::codeOf(BehaviorId behavior) {
   }
   Entry& entry = behaviors_[behavior];
   if (!std::exchange(entry.translated, true))
-    entry.code = WideCode::translate(program, program.behaviors[behavior], entry.entries, set_);
+    entry.code = WideCode::translate(store_, program.behaviors[behavior], entry.entries, set_);
   return entry.code ? &*entry.code : nullptr;
 }
 

@@ -34,31 +34,42 @@ Status checkValue(Simulation& simulation, std::string_view name, const Value& va
   return simulation.refuse(concat(quote(name), " needs ", withArticle(type), ", not ", withArticle(value.type())));
 }
 
-Status post(Simulation& simulation, Message::Kind kind, EventId id, Instance to, std::span<const Argument> with) {
-  if (const Status ready = simulation.ready(); !ready) return ready;
-  if (!simulation.program().events.has(id)) return simulation.refuse("there is no such event");
+Status checkValues(Simulation& simulation, const Event& event, std::span<const Value> values) {
+  if (values.size() != event.signature.size()) {
+    return simulation.refuse(
+        concat(quote(event.name), " needs ", event.signature.size(), " values, not ", values.size()));
+  }
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (const Status fits = checkValue(simulation, event.name, values[i], event.signature[i]); !fits) return fits;
+  }
+  return Status();
+}
+
+void storeValues(Heap& heap, const Event& event, std::span<const Value> values, Slot* slots) {
+  for (size_t i = 0; i < values.size(); slots += event.signature[i++].width())
+    heap.store(values[i], event.signature[i], slots);
+}
+
+Status postByName(World& world, Simulation& simulation, EventId id, std::optional<Instance> to,
+                  std::span<const Argument> with) {
+  if (!simulation.program().events.has(id)) return world.post(id, to, {});
   const Event& event = simulation.program().events[id];
+  std::vector<Value> values;
+  values.reserve(event.signature.size());
+  for (const Type type : event.signature) values.push_back(Value::defaultOf(type));
   for (const Argument& argument : with) {
     const std::optional<size_t> index = event.find(argument.name);
     if (!index)
       return simulation.refuse(concat("the event ", quote(event.name), " has no parameter ", quote(argument.name)));
-    if (const Status fits = checkValue(simulation, argument.name, argument.value, event.parameters[*index].type); !fits)
-      return fits;
+    const Event::Parameter& parameter = event.parameters[*index];
+    if (const Status fits = checkValue(simulation, argument.name, argument.value, parameter.type); !fits) return fits;
+    values[parameter.position] = argument.value;
   }
-  Store& store = simulation.store();
-  if (kind == Message::Kind::Send && !store.exists(to)) return Status();
-  return simulation.call([&] {
-    Slot* slots = store.post(kind, id, to);
-    for (const Argument& argument : with) {
-      const Event::Parameter& parameter = event.parameters[event.find(argument.name).value_or(0)];
-      if (parameter.type.isReference()) store.heap.release(slots[parameter.offset]);
-      store.heap.store(argument.value, parameter.type, slots + parameter.offset);
-    }
-  });
+  return world.post(id, to, values);
 }
 
 Status checkSpawn(Simulation& simulation, BehaviorId id, std::string_view name, std::span<const Argument> with) {
-  if (const Status ready = simulation.ready(); !ready) return ready;
+  if (const Status ready = simulation.readyToAct(); !ready) return ready;
   const Program& program = simulation.program();
   if (!program.behaviors.has(id)) return simulation.refuse("there is no such behavior");
   if (!name.empty() && !isName(name))
@@ -92,6 +103,12 @@ bool isMachine(const Program& program, MachineId id) {
   return program.machines.has(id) && program.machines[id].scope != Machine::Scope::Call;
 }
 
+StateId leafOf(const Store& store, Instance instance, MachineId id) {
+  const Machine& machine = store.program.machines[id];
+  const std::optional<Row> row = rowFor(store, ownerOf(machine), instance);
+  return row ? static_cast<StateId>(store.read(machine.leaf.read(), *row)) : kNoState;
+}
+
 // Does nothing for an instance that is gone (rule 4.7).
 template <class Change>
 Status change(Simulation& simulation, std::optional<BehaviorId> owner, Instance instance, std::string_view name,
@@ -101,15 +118,24 @@ Status change(Simulation& simulation, std::optional<BehaviorId> owner, Instance 
   if (!row)
     return simulation.refuse(
         concat("the instance ", quote(simulation.store().names.textOf(instance)), " has no ", quote(name)));
-  return simulation.call([&] { change(*row); });
+  return simulation.act([&] { change(*row); });
 }
 
 }  // namespace
 
-World::World(const Library& library, WorldOptions options)
-    : simulation_(std::make_unique<Simulation>(library.executable_, options)) {}
-World::World(World&& other) noexcept = default;
-World& World::operator=(World&& other) noexcept = default;
+World::World(const Library& library, const WorldOptions& options)
+    : simulation_(std::make_unique<Simulation>(library.executable_, options)) {
+  simulation_->store().host.world = this;
+}
+
+World::World(World&& other) noexcept { *this = std::move(other); }
+
+World& World::operator=(World&& other) noexcept {
+  simulation_ = std::move(other.simulation_);
+  if (simulation_ != nullptr) simulation_->store().host.world = this;
+  return *this;
+}
+
 World::~World() = default;
 
 Status World::start() { return simulation_->ready(); }
@@ -145,18 +171,54 @@ Status World::separate(Instance a, Instance b) {
 }
 
 Status World::send(EventId event, Instance to, std::span<const Argument> with) {
-  return post(*simulation_, Message::Kind::Send, event, to, with);
+  return postByName(*this, *simulation_, event, to, with);
 }
 Status World::broadcast(EventId event, std::span<const Argument> with) {
-  return post(*simulation_, Message::Kind::Broadcast, event, {}, with);
+  return postByName(*this, *simulation_, event, std::nullopt, with);
 }
 
-Result<Instance, Error> World::spawn(BehaviorId behavior, std::string_view name, std::span<const Argument> with) {
+Status World::post(std::optional<EventId> event, std::optional<Instance> to, std::span<const Value> arguments) {
+  if (const Status ready = simulation_->readyToAct(); !ready) return ready;
+  Store& store = simulation_->store();
+  if (!event || !store.program.events.has(*event)) return simulation_->refuse("there is no such event");
+  if (const Status valid = checkValues(*simulation_, store.program.events[*event], arguments); !valid) return valid;
+  if (to && !store.exists(*to)) return Status();
+  return simulation_->act([&] {
+    Slot* slots = store.post(to ? Message::Kind::Send : Message::Kind::Broadcast, *event, to.value_or(Instance()));
+    storeValues(store.heap, store.program.events[*event], arguments, slots);
+  });
+}
+
+Status World::complete(Token token, std::span<const Value> outputs) {
+  if (const Status ready = simulation_->readyToAct(); !ready) return ready;
+  Store& store = simulation_->store();
+  const WaitId wait = store.openWait(token);
+  if (wait == 0) return Status();
+  const Event& completion = store.completionOf(wait);
+  if (const Status valid = checkValues(*simulation_, completion, outputs); !valid) return valid;
+  return simulation_->act([&] { storeValues(store.heap, completion, outputs, store.complete(wait)); });
+}
+
+Status World::resume(Instance instance) {
+  const Status ready = simulation_->readyToAct();
+  if (!ready || !isSuspended(instance) || !exists(instance)) return ready;
+  return simulation_->act([&] { simulation_->store().resume(simulation_->store().find(instance)); });
+}
+
+Result<Instance, Error> World::spawn(std::string_view behavior, void* object, std::initializer_list<Argument> with) {
+  const std::optional<BehaviorId> id = lookUp(simulation_->program().behaviorsByName, behavior);
+  if (!id) return Failure{simulation_->refuse(concat("there is no behavior ", quote(behavior))).error()};
+  return spawn(*id, {}, with, object);
+}
+
+Result<Instance, Error> World::spawn(BehaviorId behavior, std::string_view name, std::span<const Argument> with,
+                                     void* object) {
   if (const Status valid = checkSpawn(*simulation_, behavior, name, with); !valid) return Failure{valid.error()};
   Store& store = simulation_->store();
   Instance instance;
-  const Status status = simulation_->call([&] {
+  const Status status = simulation_->act([&] {
     const Row row = store.spawn(behavior);
+    row.hostObject() = reinterpret_cast<uintptr_t>(object);
     instance = row.instance();
     if (!name.empty()) store.names.add(std::string(name), instance);
     for (const Argument& argument : with) {
@@ -169,11 +231,12 @@ Result<Instance, Error> World::spawn(BehaviorId behavior, std::string_view name,
 }
 
 Status World::destroy(Instance instance) {
-  return phase(*simulation_, [&] { simulation_->store().destroy(instance); });
+  const Status ready = simulation_->readyToAct();
+  return ready ? simulation_->act([&] { simulation_->store().destroy(instance); }) : ready;
 }
 
 Status World::set(Instance instance, VariableId id, const Value& value) {
-  if (const Status ready = simulation_->ready(); !ready) return ready;
+  if (const Status ready = simulation_->readyToAct(); !ready) return ready;
   if (!simulation_->program().variables.has(id)) return simulation_->refuse("there is no such variable");
   const Variable& variable = simulation_->program().variables[id];
   if (const Status fits = checkValue(*simulation_, variable.name, value, variable.type); !fits) return fits;
@@ -182,11 +245,14 @@ Status World::set(Instance instance, VariableId id, const Value& value) {
 }
 
 Status World::setState(Instance instance, MachineId id, StateId state, bool restart) {
-  if (const Status ready = simulation_->ready(); !ready) return ready;
+  if (const Status ready = simulation_->readyToAct(); !ready) return ready;
   if (!isMachine(simulation_->program(), id)) return simulation_->refuse("there is no such machine");
   const Machine& machine = simulation_->program().machines[id];
   if (state == kNoState || state >= machine.tree->size())
     return simulation_->refuse(concat("the machine ", quote(machine.name), " has no such state"));
+  const Row found = ownerOf(machine) ? simulation_->store().find(instance) : Row();
+  if (found && !found.is(&Chunk::started))
+    return simulation_->refuse("the instance has not started yet, and will then take its start states");
   return change(*simulation_, ownerOf(machine), instance, machine.name, [&](Row row) {
     simulation_->store().setState(machine, row, state, restart ? MoveMode::Restart : MoveMode::Plain);
   });
@@ -209,13 +275,49 @@ std::vector<std::string_view> World::activeStates(Instance instance, MachineId i
   const Store& store = simulation_->store();
   if (!isMachine(store.program, id)) return {};
   const Machine& machine = store.program.machines[id];
-  const std::optional<Row> row = rowFor(store, ownerOf(machine), instance);
-  auto state = row ? static_cast<StateId>(store.read(machine.leaf.read(), *row)) : kNoState;
+  StateId state = leafOf(store, instance, id);
   std::vector<std::string_view> names((*machine.tree)[state].depth);
   for (auto name = names.rbegin(); name != names.rend(); ++name, state = (*machine.tree)[state].parent)
     *name = (*machine.tree)[state].name;
   return names;
 }
+
+bool World::isActive(Instance instance, StateHandle state) const {
+  return state && isMachine(simulation_->program(), state.machine) &&
+         state.state < simulation_->program().machines[state.machine].tree->size() &&
+         simulation_->program().machines[state.machine].tree->contains(
+             state.state, leafOf(simulation_->store(), instance, state.machine));
+}
+
+std::string World::describeStates(Instance instance) const {
+  std::string label;
+  if (!simulation_->store().find(instance)) return label;
+  for (const auto& [name, machine] : simulation_->program().behaviors[instance.behavior()].machines) {
+    std::string path;
+    for (const std::string_view state : activeStates(instance, machine))
+      path += concat(path.empty() ? "" : " > ", state);
+    label += concat(label.empty() ? "" : ", ", name, ": ", path.empty() ? "none" : path);
+  }
+  return label;
+}
+
+bool World::attach(Instance instance, void* object) {
+  const Row row = simulation_->store().find(instance);
+  if (row) row.hostObject() = reinterpret_cast<uintptr_t>(object);
+  return static_cast<bool>(row);
+}
+
+void* World::object(Instance instance) const {
+  const Row row = simulation_->store().find(instance);
+  return row ? Self(row.slots(), simulation_->store().host).object() : nullptr;
+}
+
+bool World::isSuspended(Instance instance) const {
+  const Row row = simulation_->store().find(instance);
+  return row && row.is(&Chunk::suspended);
+}
+
+void World::interrupt() { simulation_->store().interrupted = true; }
 
 Instance World::find(std::string_view name) const { return simulation_->store().names.find(name); }
 bool World::exists(Instance instance) const { return simulation_->store().exists(instance); }

@@ -1,7 +1,9 @@
 // A running scene: instances, globals and a clock. One thread at a time may use a world.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
@@ -39,9 +41,12 @@ struct Argument {
 
 // Each call that returns a Status is a phase (rule 4.4): all that it causes has happened when it returns.
 // Once an error has stopped the run, they do nothing and return that error.
+//
+// An exec or latent node that declares no touches can send, spawn, destroy, set, complete and resume. Those calls are
+// part of the running flow, as a standard node's would be (rule 4.10).
 class World {
  public:
-  explicit World(const Library& library, WorldOptions options = {});
+  explicit World(const Library& library, const WorldOptions& options = {});
   World(World&& other) noexcept;
   World& operator=(World&& other) noexcept;
   ~World();
@@ -57,18 +62,69 @@ class World {
   Status separate(Instance a, Instance b);
   Status send(EventId event, Instance to, std::span<const Argument> with = {});
   Status broadcast(EventId event, std::span<const Argument> with = {});
-  Result<Instance, Error> spawn(BehaviorId behavior, std::string_view name = {}, std::span<const Argument> with = {});
+  Result<Instance, Error> spawn(BehaviorId behavior, std::string_view name = {}, std::span<const Argument> with = {},
+                                void* object = nullptr);
+  Result<Instance, Error> spawn(std::string_view behavior, void* object = nullptr,
+                                std::initializer_list<Argument> with = {});
   Status destroy(Instance instance);
 
   // For a global variable or machine, the instance is ignored.
-  Status set(Instance instance, VariableId variable, const Value& value);
-  Status setState(Instance instance, MachineId machine, StateId state, bool restart = false);
+  Status set(Instance instance, VariableId id, const Value& value);
+  Status setState(Instance instance, MachineId id, StateId state, bool restart = false);
+
+  Status setState(Instance instance, StateHandle state) { return setState(instance, state.machine, state.state); }
+
+  // Lets the flow at a latent node go on, with these outputs. Does nothing if that wait is over.
+  Status complete(Token token, std::span<const Value> outputs);
+  template <class... Ts>
+  Status complete(Token token,
+                  const Ts&... outputs) requires(!std::is_convertible_v<const Ts&, std::span<const Value>> && ...) {
+    return complete(token, std::span<const Value>(std::array<Value, sizeof...(Ts)>{toValue(outputs)...}));
+  }
+
+  // With all the arguments, in the order of EventHandle. With no `to`, a broadcast.
+  Status post(std::optional<EventId> event, std::optional<Instance> to, std::span<const Value> arguments);
+  template <class... Ts>
+  Status send(EventHandle<Ts...> event, Instance to, const std::type_identity_t<Ts>&... arguments) {
+    return post(event.id, to, std::array<Value, sizeof...(Ts)>{toValue(arguments)...});
+  }
+  template <class... Ts>
+  Status broadcast(EventHandle<Ts...> event, const std::type_identity_t<Ts>&... arguments) {
+    return post(event.id, std::nullopt, std::array<Value, sizeof...(Ts)>{toValue(arguments)...});
+  }
+
+  template <class T>
+  Status set(Instance instance, VariableHandle<T> variable, const std::type_identity_t<T>& value) {
+    return set(instance, variable.id.value_or(kNoVariable), toValue(value));
+  }
+  template <class T>
+  std::optional<T> get(Instance instance, VariableHandle<T> variable) const {
+    const std::optional<Value> value = get(instance, variable.id.value_or(kNoVariable));
+    return value && value->type() == Native<T>::type() ? std::optional(fromValue<T>(*value)) : std::nullopt;
+  }
+
+  // For the host's nodes, as Self::object(). False if the instance has ended.
+  bool attach(Instance instance, void* object);
+  void* object(Instance instance) const;
+
+  // Lets an instance that an error has suspended go on. It then hears the moves and completions that it missed, and
+  // its waits that fell due meanwhile end in the next tick.
+  Status resume(Instance instance);
+  bool isSuspended(Instance instance) const;
+
+  // Stops the run, with the error `interrupted`, if a call is going on. Any thread may call this.
+  void interrupt();
 
   // Nothing if the instance has ended or has no such variable.
-  std::optional<Value> get(Instance instance, VariableId variable) const;
+  std::optional<Value> get(Instance instance, VariableId id) const;
 
   // Outermost first. Empty in no state, which is where an instance that has ended is.
-  std::vector<std::string_view> activeStates(Instance instance, MachineId machine) const;
+  std::vector<std::string_view> activeStates(Instance instance, MachineId id) const;
+
+  bool isActive(Instance instance, StateHandle state) const;
+
+  // For a debug label: the active states of each local machine, as "body: air > jump, mood: calm".
+  std::string describeStates(Instance instance) const;
 
   // None if no instance has ever had the name.
   Instance find(std::string_view name) const;
@@ -85,6 +141,8 @@ class World {
   Profile profile() const;
 
  private:
+  static constexpr auto kNoVariable = static_cast<VariableId>(~0U);
+
   std::unique_ptr<Simulation> simulation_;
 };
 

@@ -28,20 +28,20 @@ class OneFile final : public Resolver {
   const std::string& text_;
 };
 
-[[noreturn]] void fail(const std::string& why) {
+[[noreturn]] void giveUp(const std::string& why) {
   std::fputs(why.c_str(), stderr);
   std::exit(1);
 }
 
 void require(Status status) {
-  if (!status) fail(render(status.error()));
+  if (!status) giveUp(render(status.error()));
 }
 
 Library load(const std::string& text) {
   static const Registry kNodes = standardNodes();
   const OneFile file(text);
   auto library = Library::load("measured.json", kNodes, {&file});
-  if (!library) fail(render(library.error()));
+  if (!library) giveUp(render(library.error()));
   return *library;
 }
 
@@ -108,7 +108,7 @@ void measureSleepers() {
 // The scene of guards.scenario.json with another number of guards.
 std::string guardScene(int guards) {
   const auto text = fileSystem().read(ETHO_SOURCE_DIR "/tests/bench/guards.scenario.json");
-  if (!text) fail(text.error());
+  if (!text) giveUp(text.error());
   json scene = json::parse(*text);
   scene["uses"][0]["nodes"]["each"]["in"]["to"] = guards;
   scene["limits"]["steps"] = 100 * guards;

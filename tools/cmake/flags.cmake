@@ -5,6 +5,7 @@ function(etho_set_flags target)
 
   # Fused multiply-add would change results. The other two change none, and let loops over lanes be vectorised.
   target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
+  target_compile_definitions(${target} PRIVATE ETHO_EXACT_FLOATS)
   # The scalar interpreter's handlers end in calls that must become jumps.
   target_compile_options(${target} PRIVATE -foptimize-sibling-calls)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

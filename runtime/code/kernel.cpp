@@ -1,0 +1,71 @@
+#include "runtime/code/kernel.hpp"
+
+#include <algorithm>
+#include <new>
+#include <span>
+
+#include "schema/text.hpp"
+
+namespace etho {
+namespace {
+
+size_t widthOf(std::span<const Type> types) {
+  size_t width = 0;
+  for (const Type type : types) width += type.width();
+  return width;
+}
+
+template <class Work>
+void keepingFault(HostLink& host, Work work) {
+  try {
+    work();
+  } catch (const Fault& fault) {
+    host.fault = fault;
+  } catch (const std::bad_alloc&) {
+    host.fault.emplace(ErrorCode::OutOfMemory, "no memory left");
+  }
+}
+
+}  // namespace
+
+void KernelCall::fail(std::string message) const {
+  if (!host->fault) host->fault.emplace(ErrorCode::HostError, printable(message));
+}
+
+void KernelCall::setText(Slot& owner, std::string_view text) const {
+  keepingFault(*host, [&] { heap->replace(owner, text); });
+}
+
+void KernelCall::setValue(Slot& owner, const Value& value) const {
+  keepingFault(*host, [&] {
+    heap->release(std::exchange(owner, 0));
+    heap->store(value, value.type(), &owner);
+  });
+}
+
+Value HostCall::input(size_t index) const {
+  const Type type = kernel_.inputs[index];
+  const size_t first = widthOf(std::span(kernel_.inputs).first(index));
+  std::array<Slot, Type::kWidest> slots{};
+  for (int i = 0; i < type.width(); ++i) slots[i] = call_.arguments[first + i];
+  return Heap::load(type, slots.data());
+}
+
+void HostCall::setOutput(size_t index, const Value& value) const {
+  if (kernel_.isLatent) return fail("a latent node gives its outputs when it is completed");
+  if (index >= kernel_.outputs.size()) return fail(concat("the node has no output ", index));
+  const Type type = kernel_.outputs[index];
+  if (!value.fits(type)) return fail(concat("the host gave ", withArticle(value.type()), " for ", withArticle(type)));
+  const size_t first = widthOf(kernel_.inputs) + widthOf(std::span(kernel_.outputs).first(index));
+  if (type.isReference()) return call_.setValue(call_.arguments[first], value);
+  std::array<Slot, Type::kWidest> slots{};
+  call_.heap->store(value, type, slots.data());
+  for (int i = 0; i < type.width(); ++i) call_.arguments[first + i] = slots[i];
+}
+
+void HostCall::clearOutputs() const {
+  for (size_t i = 0; !kernel_.isLatent && i < kernel_.outputs.size(); ++i)
+    setOutput(i, Value::defaultOf(kernel_.outputs[i]));
+}
+
+}  // namespace etho
