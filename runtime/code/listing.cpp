@@ -95,10 +95,17 @@ class Lister {
     }
   }
 
+  std::string inputsOf(const Instruction& instruction) const {
+    const std::span<const Operand> inputs = program_.code.inputs(instruction);
+    if (instruction.op != Op::SetState || !inputs[0].in(Space::Constant)) return namesOf(inputs);
+    const StateTree& tree = *program_.machines[static_cast<MachineId>(instruction.extra)].tree;
+    return " to " + quote(tree[static_cast<StateId>(program_.constants[inputs[0].index()])].name);
+  }
+
   std::string describe(const Instruction& instruction) const {
     const OpInfo& op = info(instruction.op);
     std::string out = instruction.outputs > 0 ? namesOf(program_.code.outputs(instruction)).substr(1) + " = " : "";
-    out += concat(op.name, subjectOf(instruction), namesOf(program_.code.inputs(instruction)));
+    out += concat(op.name, subjectOf(instruction), inputsOf(instruction));
     return op.has(OpInfo::kTarget) ? concat(out, " -> ", instruction.extra) : out;
   }
 

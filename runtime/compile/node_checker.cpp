@@ -219,6 +219,8 @@ class NodeChecker {
     const std::optional<MachineId> machine = context_.linker.machine(transitions.machine);
     for (uint32_t number = 0; number < transitions.rules.size(); ++number) {
       const RuleDocument& document = transitions.rules[number];
+      const std::string name = ruleName(transitions.machine.text, number);
+      const Reporter::Within within(reporter_, graph_.document->name.text, name);
       Rule& rule = graph_.rules.emplace_back();
       rule.location = document.location;
       rule.number = number;

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "runtime/code/operations.hpp"
+#include "runtime/compile/operand_map.hpp"
 
 namespace etho {
 namespace {

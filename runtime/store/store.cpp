@@ -121,7 +121,10 @@ Slot* Store::post(Message::Kind kind, EventId event, Instance to) {
       (kind < Message::Kind::Start ? program.events[event].width : 0) + (kind == Message::Kind::Complete ? 1 : 0);
   spendWork(1);
   budget.charge(sizeof(Message) + width * sizeof(Slot));
-  mail.messages.push_back({kind, 0, event, to});
+  Message& message = mail.messages.emplace_back();
+  message.kind = kind;
+  message.event = event;
+  message.to = to;
   for (size_t i = 0; i < width; ++i) mail.arguments.push_back(0);
   return mail.arguments.data() + mail.arguments.size() - width;
 }

@@ -12,6 +12,13 @@ constexpr uint64_t kMostSpareBytes = uint64_t{16} << 20U;
 
 bool isPooled(uint64_t capacity) { return capacity <= kLargestPooledBlock && (capacity & (capacity - 1)) == 0; }
 
+uint64_t capacityFor(uint64_t bytes, uint64_t oldCapacity, uint64_t room) {
+  const uint64_t doubled = bytes <= kLargestPooledBlock ? std::bit_ceil(std::max(bytes, kSmallestBlock))
+                                                        : std::max(bytes, 2 * std::min(bytes, oldCapacity));
+  // Near the limit, spare room must not be what trips it.
+  return std::clamp(bytes + (room - std::min(bytes, room)) / 4, kSmallestBlock, doubled);
+}
+
 Slot referenceTo(Object* object) { return reinterpret_cast<uintptr_t>(object); }
 
 // Counts the items that a comparison passes, at any depth, so that lists which share their items cannot make it
@@ -55,13 +62,6 @@ Heap::~Heap() {
   for (Object* block : blocks_) ::operator delete(block);
 }
 
-inline uint64_t Heap::capacityFor(uint64_t bytes, uint64_t oldCapacity) const {
-  const uint64_t doubled = bytes <= kLargestPooledBlock ? std::bit_ceil(std::max(bytes, kSmallestBlock))
-                                                        : std::max(bytes, 2 * std::min(bytes, oldCapacity));
-  // Near the limit, spare room must not be what trips it.
-  return std::clamp(bytes + (budget_.room() - std::min(bytes, budget_.room())) / 4, kSmallestBlock, doubled);
-}
-
 inline Object* Heap::obtain(uint64_t capacity) {
   if (isPooled(capacity)) {
     Object*& spare = spare_[std::countr_zero(capacity)];
@@ -86,7 +86,7 @@ Object& Heap::relocate(Slot& owner, Type type, uint64_t size) {
   const auto itemBytes = static_cast<uint16_t>(type.isList() ? type.item().width() * sizeof(Slot) : 1);
   const uint64_t bytes = std::max(size, sizeOf(owner)) * itemBytes;
   const uint64_t freed = moves ? sizeof(Object) + old->capacity : 0;
-  const uint64_t capacity = capacityFor(bytes, old != nullptr ? old->capacity : 0);
+  const uint64_t capacity = capacityFor(bytes, old != nullptr ? old->capacity : 0, budget_.room() + freed);
   budget_.charge(sizeof(Object) + capacity - freed);
 
   Object* object = obtain(capacity);

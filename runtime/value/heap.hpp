@@ -106,7 +106,7 @@ class Heap {
   static constexpr int kSizeClasses = 17;
 
   Object& relocate(Slot& owner, Type type, uint64_t size);
-  uint64_t capacityFor(uint64_t bytes, uint64_t oldCapacity) const;
+
   Object* obtain(uint64_t capacity);
   [[gnu::noinline]] Object* allocate(uint64_t capacity);
   void discard(Object* object);

@@ -54,6 +54,7 @@ inline double smallModulo(double a, double b) {
 
 // The language's float `%`: fmod, plus b if that is not 0 and the signs differ.
 inline double modulo(double a, double b) {
+  if (a >= 0 && a < b) return a;
   if (hasSmallQuotient(a, b)) [[likely]]
     return smallModulo(a, b);
   const double size = detail::anyRemainder(std::fabs(a), std::fabs(b));

@@ -6,7 +6,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "schema/text.hpp"
+#include "runtime/vm/reachable.hpp"
+#include "runtime/vm/wide_kinds.hpp"
 
 namespace etho {
 namespace {
@@ -15,109 +16,7 @@ using Kind = WideStep::Kind;
 
 constexpr uint32_t kMostColumns = 4096;
 
-// Visits each index that `roots` lead to. `expand(index, reach)` calls `reach` with the index's successors.
-template <class Expand>
-std::unordered_set<uint32_t> reachable(std::vector<uint32_t> roots, Expand expand) {
-  std::unordered_set<uint32_t> seen;
-  while (!roots.empty()) {
-    const uint32_t at = roots.back();
-    roots.pop_back();
-    if (seen.insert(at).second) expand(at, [&](uint32_t next) { roots.push_back(next); });
-  }
-  return seen;
-}
-
-Kind kindOfKernel(const Kernel& kernel) {
-  const Touches& touches = kernel.traits->touches;
-  if (!touches.declared || kernel.allocates) return Kind::Block;
-  if (touches.writesOwn != 0) return kernel.canFail ? Kind::Block : Kind::HostWrite;
-  return kernel.all[0] != nullptr ? Kind::Vectorized : Kind::Kernel;
-}
-
-const Kernel* kernelOf(const Program& program, const Instruction& instruction) {
-  const bool calls = instruction.op == Op::Function || instruction.op == Op::HostCall || instruction.op == Op::Begin;
-  return calls ? &program.kernels[instruction.extra] : nullptr;
-}
-
-Kind kindOfAction(const Program& program, const Instruction& instruction) {
-  const std::span<const Operand> outputs = program.code.outputs(instruction);
-  switch (instruction.op) {
-    case Op::Assign: return outputs[0].in(Space::Register) ? Kind::Compute : Kind::Assign;
-    case Op::ListGet: return Kind::ListGet;
-    case Op::Drop: return Kind::Clear;
-    case Op::Spawn: return outputs.empty() ? Kind::Defer : Kind::Block;
-    case Op::SetState:
-      return program.machines[static_cast<MachineId>(instruction.extra)].scope == Machine::Scope::Local ? Kind::SetState
-                                                                                                        : Kind::Block;
-    case Op::HostCall:
-    case Op::Function: return kindOfKernel(program.kernels[instruction.extra]);
-    default: break;
-  }
-  const Reach reach = info(instruction.op).reach;
-  if (reach == Reach::Ordered) return Kind::Block;
-  return reach == Reach::Deferred ? Kind::Defer : Kind::EachLane;
-}
-
-bool canFail(const Program& program, const Instruction& operation) {
-  const Operand divisor = program.code.inputs(operation).back();
-  const bool divides = operation.op == Op::DivideInt || operation.op == Op::ModuloInt;
-  return info(operation.op).has(OpInfo::kFails) &&
-         !(divides && divisor.in(Space::Constant) && program.constants[divisor.index()] != 0);
-}
-
-bool writesGlobal(const Program& program, const Instruction& instruction) {
-  const std::span<const Operand> outputs = program.code.outputs(instruction);
-  return std::any_of(outputs.begin(), outputs.end(), [](Operand output) { return output.in(Space::Global); });
-}
-
-Kind kindOf(const Program& program, const Instruction& instruction) {
-  if (writesGlobal(program, instruction)) return Kind::Block;
-  if (isOperation(instruction.op)) return canFail(program, instruction) ? Kind::Check : Kind::Compute;
-  switch (instruction.op) {
-    case Op::End:
-    case Op::Jump: return Kind::Jump;
-    case Op::JumpIf: return Kind::JumpIf;
-    case Op::Next: return Kind::Next;
-    case Op::Link: return Kind::Link;
-    case Op::Return: return Kind::Return;
-    case Op::Charge: return Kind::Charge;
-
-    case Op::Mark: return Kind::Mark;
-    case Op::Wait: {
-      const Frame& frame = program.frames[instruction.extra];
-      return frame.owners == 0 && !frame.isCall && instruction.mode == 0 ? Kind::Wait : Kind::Block;
-    }
-    default: return kindOfAction(program, instruction);
-  }
-}
-
-bool mayBlockAt(const WideStep& step) {
-  if (step.kind == Kind::EachLane) return !info(step.instruction->op).has(OpInfo::kPure);
-  if (step.kind == Kind::ListGet) return true;
-  if (step.kind == Kind::Kernel) return step.kernel->canFail || !step.kernel->referenceInputs.empty();
-  return step.jumpsBack || step.kind == Kind::Return || step.kind == Kind::Check || step.kind == Kind::Mark;
-}
-
 }  // namespace
-
-std::string whyNotWide(const Program& program, const Instruction& instruction) {
-  if (const Kernel* kernel = kernelOf(program, instruction);
-      kernel != nullptr && kernel->isHost && !kernel->allocates) {
-    if (kernel->isLatent) return "it is a latent node";
-    if (!kernel->traits->touches.declared) return concat(quote(kernel->name), " does not declare what it touches");
-    return concat(quote(kernel->name), " may fail or give outputs as it writes, or reads what the same turn writes");
-  }
-  if (kindOf(program, instruction) != Kind::Block) return "it fails, or does too much at once";
-  if (writesGlobal(program, instruction)) return "it writes a global";
-  switch (instruction.op) {
-    case Op::SetState: return "it moves a machine that is not the instance's own";
-    case Op::Spawn: return "the new instance is read";
-    case Op::Destroy: return "it destroys an instance";
-    case Op::Wait: return "it waits inside a call, or with a text or a list";
-    case Op::Spill: return "the call is recursive";
-    default: return "it makes or changes a text or a list";
-  }
-}
 
 class WideTranslator {
  public:
@@ -241,48 +140,6 @@ class WideTranslator {
 std::optional<WideCode> WideCode::translate(const Store& store, const Behavior& behavior,
                                             std::span<const uint32_t> entries, InstructionSet set) {
   return WideTranslator(store, behavior, set).translate(entries);
-}
-
-WideCode::Traits WideCode::traitsOf(const Store& store, std::span<const Listener> listeners) const {
-  Traits traits;
-  bool writesHost = false;
-  int64_t mostSteps = 0;
-  std::vector<uint32_t> roots;
-  std::unordered_set<uint32_t> machines;
-  const auto addRoots = [&](std::span<const Listener> some) {
-    for (const Listener& listener : some) roots.push_back(stepAt(listener.entry));
-  };
-  addRoots(listeners);
-  for (int round = 0; !roots.empty(); ++round) {
-    size_t mostMoves = 0;
-    reachable(std::exchange(roots, {}), [&](uint32_t at, auto reach) {
-      const WideStep& step = steps[at];
-      traits.staysOwn &=
-          step.kind != Kind::Block && step.kind != Kind::Defer && step.kind != Kind::Wait && step.kind != Kind::Assign;
-      if (!traits.staysOwn) return;
-      mostSteps += step.steps;
-      traits.mayBlock |= mayBlockAt(step);
-      writesHost |= step.kind == Kind::HostWrite;
-      if (step.target != WideStep::kNowhere) reach(step.target);
-      if (!info(step.instruction->op).has(OpInfo::kStops)) reach(at + 1);
-      if (step.kind != Kind::SetState) return;
-
-      mostMoves += kLanes;
-      traits.mayBlock |= round > 0 || store.limits.rounds == 0 || mostMoves > kMostMoves;
-      const Machine& machine = store.program.machines[static_cast<MachineId>(step.instruction->extra)];
-      traits.staysOwn &= !machine.tracksVisits() && !store.watch;
-      if (!machines.insert(step.instruction->extra).second) return;
-      for (const Audiences* audiences : {&machine.entered, &machine.exited}) {
-        for (const Audience& audience : *audiences) {
-          addRoots(audience.unfiltered);
-          addRoots(audience.filtered);
-        }
-      }
-    });
-  }
-  traits.mayBlock |= !traits.staysOwn || mostSteps > store.limits.steps;
-  traits.staysOwn &= !(writesHost && traits.mayBlock);
-  return traits;
 }
 
 }  // namespace etho

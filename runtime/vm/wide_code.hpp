@@ -57,9 +57,6 @@ struct WideStep {
   const Instruction* instruction = nullptr;
 };
 
-// Why lanes are blocked at an instruction, in words for a profile.
-std::string whyNotWide(const Program& program, const Instruction& instruction);
-
 class WideCode {
  public:
   // A column that holds one of the world's slots in every lane.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
 
 namespace etho {
 namespace {
@@ -148,7 +149,8 @@ bool Hearing::hearOnThreads(const Audience& audience, const Job& job, uint32_t c
   pool_.interpreter(audience.behavior, threads - 1);
   unfinished_.resize(chunks);
   std::atomic<int64_t> work = 0;
-  std::atomic<bool> outOfMemory = false;
+  std::exception_ptr thrown;
+  std::atomic_flag hasThrown;
   const auto runShare = [&](int thread) {
     WideInterpreter& interpreter = pool_.interpreter(audience.behavior, thread);
     int64_t ownWork = 0;
@@ -159,13 +161,13 @@ bool Hearing::hearOnThreads(const Audience& audience, const Job& job, uint32_t c
         unfinished_[index] = lanes & ~outcome.done;
         ownWork += outcome.work;
       }
-    } catch (const std::bad_alloc&) {
-      outOfMemory = true;
+    } catch (...) {
+      if (!hasThrown.test_and_set()) thrown = std::current_exception();
     }
     work += ownWork;
   };
   tasks_.run(static_cast<int>(threads), std::cref(runShare));
-  if (outOfMemory) throw std::bad_alloc();
+  if (thrown) std::rethrow_exception(thrown);
   for (size_t index = 0; index < chunks; ++index) {
     if (unfinished_[index] != 0) hearEach(audience, job, crowd.chunk(index), unfinished_[index]);
   }

@@ -54,6 +54,10 @@ void Phases::start(Row row) {
 // Rule 4.7.
 void Phases::end(Row row) {
   const Program& program = store_.program;
+  if (row.is(&Chunk::suspended)) {  // It failed after it was destroyed, and still has its end.
+    store_.resume(row);
+    hearing_.deliverMoves();
+  }
   runAll(Trigger::Destroy, row, true);
   for (const auto& [name, id] : program.behaviors[row.instance().behavior()].machines) {
     store_.setState(program.machines[id], row, kNoState, MoveMode::Plain);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/vm/wide_kinds.hpp"
 #include "runtime/world/phases.hpp"
 #include "schema/text.hpp"
 
@@ -47,7 +48,7 @@ Profile Phases::profile() const {
       turns.reason = whyNotWide(program, *worst->first);
     } else if (pacing.scalar > 0) {
       turns.reason = hearing_.runsWide() ? concat("fewer than ", Hearing::kFewestWide, " instances together")
-                                         : "wide runs are switched off";
+                                         : "wide runs are switched off, as they are for a trace";
       if (pacing.tooLarge) turns.reason = "the behavior is too large";
     }
   }
