@@ -4,7 +4,8 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake ninja-build nlohmann-json3-dev libspdlog-dev libutfcpp-dev libcli11-dev libdtl-dev)
-test_packages=(libgtest-dev libgmock-dev libvalijson-dev)
+test_packages=(libgtest-dev libgmock-dev libvalijson-dev libsdl2-dev libbox2d-dev love luajit liblua5.4-dev pkg-config
+  dpkg-dev file git)
 
 # Installs those of the Debian packages that are missing. Where there is no apt, CMake fetches the libraries.
 install_missing() {
