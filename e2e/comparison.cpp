@@ -77,7 +77,12 @@ std::string shown(std::string_view text) {
 
 std::string shownInQuotes(std::string_view text) { return concat("\"", shown(text), "\""); }
 
-Diff diffLogs(std::span<const std::string> expected, std::span<const std::string> actual, size_t actualCount) {
+std::string shown(const World& world, const Value& value) {
+  return value.type() == kText ? shownInQuotes(value.asText()) : shown(world.toText(value));
+}
+
+Diff diffLines(std::span<const std::string> expected, std::span<const std::string> actual, size_t actualCount,
+               std::string (*show)(std::string_view), std::string_view seen) {
   const size_t alike =
       std::mismatch(expected.begin(), expected.end(), actual.begin(), actual.end()).first - expected.begin();
   const size_t first = alike - std::min(alike, kContextLines);
@@ -85,11 +90,11 @@ Diff diffLogs(std::span<const std::string> expected, std::span<const std::string
   differ.compose();
 
   Diff all;
-  for (const auto& [line, edit] : differ.getSes().getSequence())
-    all.push_back({sideOf(edit.type), shownInQuotes(line)});
+  for (const auto& [line, edit] : differ.getSes().getSequence()) all.push_back({sideOf(edit.type), show(line)});
   Diff diff = withoutFarLines(all, first > 0);
   if (diff.size() > kMostDiffLines || std::max(expected.size(), actualCount) > first + kDiffReach) {
-    diff.push_back({Side::Both, concat("(lines in all: ", expected.size(), " expected, ", actualCount, " logged)")});
+    diff.push_back(
+        {Side::Both, concat("(lines in all: ", expected.size(), " expected, ", actualCount, " ", seen, ")")});
   }
   return diff;
 }

@@ -8,6 +8,7 @@
 
 #include "e2e/scenario_result.hpp"
 #include "runtime/value/value.hpp"
+#include "runtime/world/world.hpp"
 
 namespace etho {
 
@@ -20,10 +21,15 @@ std::string shown(std::string_view text);
 // The same in double quotes, so that spaces at the ends can be seen.
 std::string shownInQuotes(std::string_view text);
 
+// A text in quotes, and any other value as a graph would print it.
+std::string shown(const World& world, const Value& value);
+
 // How many lines past the expected ones a diff needs to see.
 inline constexpr size_t kDiffReach = 200;
 
-// The first differences, with a little around them. `actual` may be only the start of the `actualCount` lines logged.
-Diff diffLogs(std::span<const std::string> expected, std::span<const std::string> actual, size_t actualCount);
+// The first differences, with a little around them. `actual` may be only the start of the `actualCount` lines that were
+// `seen`, which is a word such as "logged".
+Diff diffLines(std::span<const std::string> expected, std::span<const std::string> actual, size_t actualCount,
+               std::string (*show)(std::string_view), std::string_view seen);
 
 }  // namespace etho

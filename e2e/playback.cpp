@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "e2e/comparison.hpp"
+#include "e2e/manifest.hpp"
 
 namespace etho {
 namespace {
@@ -18,12 +19,19 @@ std::string describeError(std::string_view code, std::string_view node) {
   return node.empty() ? std::string(code) : concat(code, " in node ", quote(node));
 }
 
+std::vector<std::string> linesOf(const std::map<std::string, std::string>& codes) {
+  std::vector<std::string> lines;
+  lines.reserve(codes.size());
+  for (const auto& [instance, code] : codes) lines.push_back(concat(instance, ": ", code));
+  return lines;
+}
+
 }  // namespace
 
-Playback::Playback(const Scenario& scenario, WorldOptions options) : scenario_(scenario) {
+Playback::Playback(const Scenario& scenario, WorldOptions options)
+    : scenario_(scenario), script_(scenario.script()), host_(scenario) {
   for (const ScriptStep& step : scenario.script().steps) {
-    const auto* check = std::get_if<LogCheck>(std::get_if<Expectation>(&step.action));
-    if (check != nullptr) logChecksToCome_.push_back(check->lines.size());
+    if (const auto* check = step.check<LogCheck>()) logChecksToCome_.push_back(check->lines.size());
   }
   if (!logChecksToCome_.empty()) {
     options.onLog = [this, onLog = std::move(options.onLog)](std::string_view line) {
@@ -31,6 +39,14 @@ Playback::Playback(const Scenario& scenario, WorldOptions options) : scenario_(s
       if (onLog) onLog(line);
     };
   }
+  options.onSuspend = [this, onSuspend = std::move(options.onSuspend)](const Error& error) {
+    if (!finished_) {
+      lastSuspension_[error.handle] = suspensions_.size();
+      suspensions_.push_back({error});
+    }
+    if (onSuspend) onSuspend(error);
+  };
+  host_.attachTo(options);
   if (const Library* library = scenario.library()) world_.emplace(*library, std::move(options));
 }
 
@@ -41,8 +57,11 @@ void Playback::keep(std::string_view line) {
 
 ScenarioResult Playback::run() {
   World* const running = world();
+  std::span<const ScriptStep> steps = script_.steps;
+  for (; !steps.empty() && steps.front().call<MockStep>() != nullptr; steps = steps.subspan(1))
+    host_.add(*steps.front().call<MockStep>());
   if (running != nullptr) note(running->start());
-  for (const ScriptStep& step : scenario_.script().steps) {
+  for (const ScriptStep& step : steps) {
     step_ = step.location;
     if (const Expectation* expected = std::get_if<Expectation>(&step.action)) {
       std::visit([this](const auto& one) { this->check(one); }, *expected);
@@ -50,11 +69,16 @@ ScenarioResult Playback::run() {
       std::visit([&](const auto& one) { this->call(*running, one); }, std::get<WorldCall>(step.action));
     }
   }
+  finished_ = true;
 
   ScenarioResult result;
+  for (Suspension& suspension : suspensions_) {
+    if (!suspension.expected || isMissingMock(suspension.error))
+      result.suspensions.push_back(std::move(suspension.error));
+  }
   result.loadErrors = scenario_.errors();
   if (running != nullptr && running->error() != nullptr) result.stop = *running->error();
-  result.errorExpected = errorExpected_;
+  result.errorExpected = errorExpected_ && !(result.stop && isMissingMock(*result.stop));
   result.failures = describeFailures();
   return result;
 }
@@ -77,29 +101,48 @@ void Playback::call(World& world, const KeyStep& step) {
 }
 
 void Playback::call(World& world, const CollisionStep& step) {
-  const Instance a = resolve(world, step.a);
-  const Instance b = resolve(world, step.b);
+  const Instance a = script_.resolve(world, step.a);
+  const Instance b = script_.resolve(world, step.b);
   note(step.begins ? world.collide(a, b) : world.separate(a, b));
 }
 
 void Playback::call(World& world, const SendStep& step) {
-  const std::vector<Argument> with = resolve(world, step.with);
-  note(step.to ? world.send(step.event, resolve(world, *step.to), with) : world.broadcast(step.event, with));
+  const std::vector<Argument> with = script_.resolve(world, step.with);
+  note(step.to ? world.send(step.event, script_.resolve(world, *step.to), with) : world.broadcast(step.event, with));
 }
 
 void Playback::call(World& world, const SpawnStep& step) {
-  const Result<Instance, Error> spawned = world.spawn(step.behavior, step.name, resolve(world, step.with));
+  const Result<Instance, Error> spawned = world.spawn(step.behavior, step.name, script_.resolve(world, step.with));
   if (!spawned) note(Status(&spawned.error()));
 }
 
-void Playback::call(World& world, const DestroyStep& step) { note(world.destroy(resolve(world, step.instance))); }
+void Playback::call(World& world, const DestroyStep& step) {
+  note(world.destroy(script_.resolve(world, step.instance)));
+}
 
 void Playback::call(World& world, const SetStep& step) {
-  note(world.set(resolve(world, step.instance), step.variable, resolve(world, step.value)));
+  note(world.set(script_.resolve(world, step.instance), step.variable, script_.resolve(world, step.value)));
 }
 
 void Playback::call(World& world, const SetStateStep& step) {
-  note(world.setState(resolve(world, step.instance), step.machine, step.state));
+  note(world.setState(script_.resolve(world, step.instance), step.machine, step.state));
+}
+
+void Playback::call(World& world, const ResumeStep& step) {
+  const Instance instance = script_.resolve(world, step.instance);
+  if (!world.isSuspended(instance))
+    return fail(concat(quote(script_.names.textOf(step.instance)), " cannot be resumed: it is not suspended"));
+  note(world.resume(instance));
+}
+
+void Playback::call(World& /*world*/, const MockStep& step) { host_.add(step); }
+
+void Playback::call(World& world, const FinishStep& step) {
+  const Result<Token, std::string> token = host_.take(world, step);
+  if (!token) return fail(token.error());
+  std::vector<Value> outputs = step.outputs;
+  for (Value& output : outputs) output = script_.resolve(world, output);
+  note(world.complete(*token, outputs));
 }
 
 // A stop stays with the world, for a check to find. A refusal would be lost.
@@ -108,7 +151,8 @@ void Playback::note(const Status& status) {
 }
 
 void Playback::check(const LogCheck& expected) {
-  if (log_ != expected.lines) fail("the log is not as expected", diffLogs(expected.lines, log_, logged_));
+  if (log_ != expected.lines)
+    fail("the log is not as expected", diffLines(expected.lines, log_, logged_, shownInQuotes, "logged"));
   log_.clear();
   logged_ = 0;
   logChecksToCome_.pop_front();
@@ -118,7 +162,7 @@ void Playback::check(const StateCheck& expected) {
   const World* world = worldWith(expected.path, expected.instance);
   if (world == nullptr) return;
   const std::vector<std::string_view> active =
-      world->activeStates(resolve(*world, expected.instance), expected.machine);
+      world->activeStates(script_.resolve(*world, expected.instance), expected.machine);
   if (expected.state ? std::find(active.begin(), active.end(), *expected.state) != active.end() : active.empty())
     return;
 
@@ -132,15 +176,12 @@ void Playback::check(const StateCheck& expected) {
 void Playback::check(const VariableCheck& expected) {
   const World* world = worldWith(expected.path, expected.instance);
   if (world == nullptr) return;
-  const Value wanted = resolve(*world, expected.value);
-  const std::optional<Value> actual = world->get(resolve(*world, expected.instance), expected.variable);
+  const Value wanted = script_.resolve(*world, expected.value);
+  const std::optional<Value> actual = world->get(script_.resolve(*world, expected.instance), expected.variable);
   if (actual && matches(wanted, *actual)) return;
 
-  const auto show = [world](const Value& value) {
-    return value.type() == kText ? shownInQuotes(value.asText()) : shown(world->toText(value));
-  };
   fail(concat(quote(expected.path), " does not have the expected value"),
-       contrast(show(wanted), actual ? show(*actual) : "(the instance has ended)"));
+       contrast(shown(*world, wanted), actual ? shown(*world, *actual) : "(the instance has ended)"));
 }
 
 void Playback::check(const ErrorCheck& expected) {
@@ -160,31 +201,35 @@ void Playback::check(const ErrorCheck& expected) {
                 errors.empty() ? "(no error)" : describeError(code, errors[0].node)));
 }
 
+void Playback::check(const CallsCheck& expected) {
+  const World* world = worldWith(expected.cancelled ? "cancelled" : "calls", {});
+  if (world == nullptr) return;
+  if (Diff diff = host_.check(*world, expected); !diff.empty())
+    fail(concat("the ", expected.cancelled ? "cancelled " : "", "calls are not as expected"), std::move(diff));
+}
+
+void Playback::check(const SuspendedCheck& expected) {
+  const World* world = worldWith("suspended", {});
+  if (world == nullptr) return;
+  std::map<std::string, std::string> actual;
+  for (const auto& [instance, index] : lastSuspension_) {
+    // One that has ended is listed until it has been expected, or no step could expect an error in its last flows.
+    Suspension& suspension = suspensions_[index];
+    if (world->exists(instance) ? !world->isSuspended(instance) : suspension.expected) continue;
+    const auto [entry, isNew] = actual.emplace(suspension.error.instance, name(suspension.error.code));
+    const auto wanted = expected.codes.find(entry->first);
+    if (isNew && wanted != expected.codes.end() && wanted->second == entry->second) suspension.expected = true;
+  }
+  if (actual == expected.codes) return;
+  fail("the suspended instances are not as expected",
+       diffLines(linesOf(expected.codes), linesOf(actual), actual.size(), shown, "suspended"));
+}
+
 const World* Playback::worldWith(const std::string& path, Instance standIn) {
-  if (world_ && (!standIn || resolve(*world_, standIn))) return &*world_;
+  if (world_ && (!standIn || script_.resolve(*world_, standIn))) return &*world_;
   fail(concat(quote(path),
               " cannot be checked: ", world_ ? "its instance was never spawned" : "the scene did not load"));
   return nullptr;
-}
-
-Instance Playback::resolve(const World& world, Instance standIn) const {
-  return standIn ? world.find(scenario_.script().names.textOf(standIn)) : standIn;
-}
-
-// Recurses as deep as a type is nested, which is bounded.
-Value Playback::resolve(const World& world, const Value& value) const {
-  const Type type = value.type();
-  if (type.base() != Type::Base::Instance) return value;
-  if (!type.isList()) return resolve(world, value.asInstance());
-  std::vector<Value> items;
-  items.reserve(value.items().size());
-  for (const Value& item : value.items()) items.push_back(resolve(world, item));
-  return Value::list(type.item(), std::move(items));
-}
-
-std::vector<Argument> Playback::resolve(const World& world, std::vector<Argument> arguments) const {
-  for (Argument& argument : arguments) argument.value = resolve(world, argument.value);
-  return arguments;
 }
 
 void Playback::fail(std::string message, Diff diff) {
@@ -193,10 +238,8 @@ void Playback::fail(std::string message, Diff diff) {
 
 std::vector<FailedStep> Playback::describeFailures() {
   // Where load errors that nobody expects are the cause, the checks that then failed say nothing more.
-  const auto isErrorCheck = [](const ScriptStep& step) {
-    return std::get_if<ErrorCheck>(std::get_if<Expectation>(&step.action)) != nullptr;
-  };
-  const std::vector<ScriptStep>& steps = scenario_.script().steps;
+  const auto isErrorCheck = [](const ScriptStep& step) { return step.check<ErrorCheck>() != nullptr; };
+  const std::vector<ScriptStep>& steps = script_.steps;
   if (mismatches_.empty() || (!world_ && std::none_of(steps.begin(), steps.end(), isErrorCheck))) return {};
 
   // In the order in which the reporter gives them back, so that each meets its diff again.

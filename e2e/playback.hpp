@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "e2e/mock_host.hpp"
 #include "e2e/scenario.hpp"
 #include "runtime/world/world.hpp"
 
@@ -14,7 +16,7 @@ namespace etho {
 
 class Playback {
  public:
-  // The scenario must outlive this. `options.onLog` still gets every line.
+  // The scenario must outlive this. The callbacks in `options` still hear everything.
   Playback(const Scenario& scenario, WorldOptions options);
   Playback(const Playback&) = delete;
   Playback& operator=(const Playback&) = delete;
@@ -33,6 +35,11 @@ class Playback {
     Diff diff;
   };
 
+  struct Suspension {
+    Error error;
+    bool expected = false;
+  };
+
   void keep(std::string_view line);
 
   void call(World& world, const TickStep& step);
@@ -43,28 +50,33 @@ class Playback {
   void call(World& world, const DestroyStep& step);
   void call(World& world, const SetStep& step);
   void call(World& world, const SetStateStep& step);
+  void call(World& world, const ResumeStep& step);
+  void call(World& world, const MockStep& step);
+  void call(World& world, const FinishStep& step);
   void note(const Status& status);
 
   void check(const LogCheck& expected);
   void check(const StateCheck& expected);
   void check(const VariableCheck& expected);
   void check(const ErrorCheck& expected);
+  void check(const CallsCheck& expected);
+  void check(const SuspendedCheck& expected);
 
   // The world, if it has what a path names. If not, the check has failed.
   const World* worldWith(const std::string& path, Instance standIn);
-
-  // Each puts the world's own instances in place of the script's stand-ins.
-  Instance resolve(const World& world, Instance standIn) const;
-  Value resolve(const World& world, const Value& value) const;
-  std::vector<Argument> resolve(const World& world, std::vector<Argument> arguments) const;
 
   void fail(std::string message, Diff diff = {});
   std::vector<FailedStep> describeFailures();
 
   const Scenario& scenario_;
+  const Script& script_;
   std::deque<size_t> logChecksToCome_;  // How many lines each expects.
   std::vector<std::string> log_;        // No more than the next check can use.
   size_t logged_ = 0;
+  MockHost host_;
+  std::vector<Suspension> suspensions_;
+  std::map<Instance, size_t> lastSuspension_;
+  bool finished_ = false;
   std::optional<World> world_;
   Location step_;
   bool errorExpected_ = false;

@@ -2,18 +2,21 @@
 #include "e2e/scenario.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <system_error>
 
 #include "e2e/playback.hpp"
 #include "e2e/step_reader.hpp"
+#include "e2e/testing.hpp"
 
 namespace etho {
 
-Scenario::Scenario(const std::string& path, const Registry& nodes, const LoadOptions& options) {
+Scenario::Scenario(const std::string& path, const Registry& nodes, const LoadOptions& options) : nodes_(nodes) {
   Reporter reporter;
   project_ = readProject(path, *options.resolver, reporter);
   library_ = Library::compile(project_, nodes, options, reporter);
   if (const Json* steps = project_.scene.steps) {
-    script_ = readSteps(*steps, library_ ? &library_->program() : nullptr, reporter);
+    script_ = readSteps(*steps, nodes, library_ ? &library_->program() : nullptr, reporter);
   }
   errors_ = reporter.diagnostics();
 }
@@ -30,6 +33,39 @@ ScenarioResult testScenario(const std::string& path, const Registry& nodes, cons
     failure.hint = R"(add a step such as { "expect": { "log": [] } })";
   }
   return result;
+}
+
+Result<std::vector<std::string>, ScenarioResult> findScenarios(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (!fs::is_directory(path, error)) return std::vector{path};
+  std::vector<std::string> files;
+  for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) {
+    std::error_code unreadable;
+    const std::string file = entry->path().generic_string();
+    if (file.ends_with(".scenario.json") && !entry->is_directory(unreadable)) files.push_back(file);
+  }
+  std::sort(files.begin(), files.end());
+  if (!error && !files.empty()) return files;
+
+  ScenarioResult result;
+  Diagnostic& problem = result.loadErrors.emplace_back();
+  problem.file = path;
+  problem.message = error ? concat("cannot search this folder: ", error.message())
+                          : "there is no *.scenario.json in this folder or below it";
+  return Failure{std::move(result)};
+}
+
+std::string failuresOf(const std::string& path, const Registry& nodes, const WorldOptions& options,
+                       const LoadOptions& load) {
+  const auto files = findScenarios(path);
+  if (!files) return renderFailure(path, files.error());
+  std::string report;
+  for (const std::string& file : *files) {
+    const ScenarioResult result = testScenario(file, nodes, {load, options});
+    if (!result.passed()) report += renderFailure(file, result);
+  }
+  return report;
 }
 
 }  // namespace etho

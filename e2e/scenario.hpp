@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "e2e/scenario_result.hpp"
 #include "e2e/step.hpp"
@@ -16,17 +17,20 @@ namespace etho {
 // A behavior, a scene or a scenario, with its steps if it has any.
 class Scenario {
  public:
+  // The registry must outlive this.
   Scenario(const std::string& path, const Registry& nodes, const LoadOptions& options = {});
 
   // Null if there are errors, whether in the graphs or in the steps.
   const Library* library() const { return library_ && errors_.empty() ? &*library_ : nullptr; }
   const Diagnostics& errors() const { return errors_; }
+  const Registry& nodes() const { return nodes_; }
   const Script& script() const { return script_; }
 
   // The file that the steps' locations point into; null if it could not be read.
   const Source* source() const { return project_.files.empty() ? nullptr : &project_.files.front().source(); }
 
  private:
+  const Registry& nodes_;
   Project project_;
   std::optional<Library> library_;
   Script script_;
@@ -40,5 +44,8 @@ struct ScenarioOptions {
 
 // Loads a scenario, runs it and judges it by rule 9.2.
 ScenarioResult testScenario(const std::string& path, const Registry& nodes, const ScenarioOptions& options = {});
+
+// Each `*.scenario.json` below a folder, sorted. A path that is no folder stands for itself.
+Result<std::vector<std::string>, ScenarioResult> findScenarios(const std::string& path);
 
 }  // namespace etho

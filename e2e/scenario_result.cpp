@@ -1,10 +1,14 @@
 // The report of how a scenario went.
 #include "e2e/scenario_result.hpp"
 
+#include <algorithm>
+
 #include "schema/text.hpp"
 
 namespace etho {
 namespace {
+
+constexpr size_t kMostSuspensions = 10;
 
 std::string render(const Diff& diff, bool color) {
   const auto show = [color](DiffLine::Side side, const std::string& text) {
@@ -22,6 +26,9 @@ std::string render(const Diff& diff, bool color) {
 
 std::string render(const ScenarioResult& result, bool color) {
   std::string out;
+  const size_t listed = std::min(result.suspensions.size(), kMostSuspensions);
+  for (size_t i = 0; i < listed; ++i) out += render(result.suspensions[i], color);
+  if (listed < result.suspensions.size()) out += concat("and ", result.suspensions.size() - listed, " more\n");
   if (!result.errorExpected) {
     out += render(result.loadErrors, color);
     if (result.stop) out += render(*result.stop, color);
@@ -31,6 +38,10 @@ std::string render(const ScenarioResult& result, bool color) {
     if (!failure.diff.empty()) out += render(failure.diff, color);
   }
   return out;
+}
+
+std::string renderFailure(const std::string& path, const ScenarioResult& result, bool color) {
+  return concat(color ? "\x1b[1;31mFAILED\x1b[0m " : "FAILED ", printable(path), "\n", render(result, color), "\n");
 }
 
 }  // namespace etho

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -69,6 +70,44 @@ struct SetStateStep {
   StateId state = kNoState;
 };
 
+struct ResumeStep {
+  Instance instance;
+};
+
+// Calls of a host's node. What is left out may be anything.
+struct CallPattern {
+  std::string node;
+  std::vector<Type> signature;  // The types of the inputs, which tell a pure node's overloads apart.
+  std::optional<Instance> by;
+  std::vector<std::optional<Value>> inputs;
+};
+
+struct MockStep {
+  struct Answer {
+    CallPattern call;
+    std::vector<Value> outputs;
+  };
+
+  std::vector<Answer> answers;  // One for each overload that the step's literals fit.
+  std::optional<std::string> failure;
+  std::optional<int64_t> times;
+};
+
+struct FinishStep {
+  CallPattern call;
+  std::vector<Value> outputs;
+  bool late = false;  // It completes a call that was cancelled.
+};
+
+struct CallsCheck {
+  std::vector<CallPattern> calls;
+  bool cancelled = false;  // Of the calls cancelled, and not of those made.
+};
+
+struct SuspendedCheck {
+  std::map<std::string, std::string> codes;  // By the instance's text.
+};
+
 struct LogCheck {
   std::vector<std::string> lines;
 };
@@ -92,11 +131,21 @@ struct ErrorCheck {
   std::optional<std::string> node;
 };
 
-using WorldCall =
-    std::variant<TickStep, KeyStep, CollisionStep, SendStep, SpawnStep, DestroyStep, SetStep, SetStateStep>;
-using Expectation = std::variant<LogCheck, StateCheck, VariableCheck, ErrorCheck>;
+using WorldCall = std::variant<TickStep, KeyStep, CollisionStep, SendStep, SpawnStep, DestroyStep, SetStep,
+                               SetStateStep, ResumeStep, MockStep, FinishStep>;
+using Expectation = std::variant<LogCheck, StateCheck, VariableCheck, ErrorCheck, CallsCheck, SuspendedCheck>;
 
 struct ScriptStep {
+  // Each is null if the step is of another kind.
+  template <class T>
+  const T* call() const {
+    return std::get_if<T>(std::get_if<WorldCall>(&action));
+  }
+  template <class T>
+  const T* check() const {
+    return std::get_if<T>(std::get_if<Expectation>(&action));
+  }
+
   Location location;
   std::variant<WorldCall, Expectation> action;
 };
@@ -104,6 +153,11 @@ struct ScriptStep {
 // Which instance a `spawn` step makes is known only once it has run. So each Instance in a step is a stand-in, good
 // only for getting its name from `names`.
 struct Script {
+  // Each puts the world's own instances in place of the stand-ins.
+  Instance resolve(const World& world, Instance standIn) const;
+  Value resolve(const World& world, const Value& value) const;
+  std::vector<Argument> resolve(const World& world, std::vector<Argument> arguments) const;
+
   std::vector<ScriptStep> steps;
   InstanceNames names;
 };

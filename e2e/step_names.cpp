@@ -83,7 +83,11 @@ std::optional<StateId> StepNames::state(MachineId machine, const Name& name) con
 }
 
 std::optional<Value> StepNames::value(VariableId variable, const Json& literal) const {
-  return readLiteral(literal, program_->variables[variable].type, reporter_, finderOf(*this));
+  return value(program_->variables[variable].type, literal);
+}
+
+std::optional<Value> StepNames::value(Type type, const Json& literal) const {
+  return readLiteral(literal, type, reporter_, finderOf(*this));
 }
 
 std::vector<Argument> StepNames::arguments(EventId event, std::span<const Json> with) const {
@@ -116,6 +120,26 @@ void StepNames::give(const Name& name, std::optional<BehaviorId> behavior) {
   const Instance standIn(behavior.value_or(BehaviorId()), nextSerial_++);
   instances_.add(std::string(name.text), standIn);
   if (!behavior) ofUnknownBehavior_.insert(standIn);
+}
+
+Instance Script::resolve(const World& world, Instance standIn) const {
+  return standIn ? world.find(names.textOf(standIn)) : standIn;
+}
+
+// Recurses as deep as a type is nested, which is bounded.
+Value Script::resolve(const World& world, const Value& value) const {
+  const Type type = value.type();
+  if (type.base() != Type::Base::Instance) return value;
+  if (!type.isList()) return resolve(world, value.asInstance());
+  std::vector<Value> items;
+  items.reserve(value.items().size());
+  for (const Value& item : value.items()) items.push_back(resolve(world, item));
+  return Value::list(type.item(), std::move(items));
+}
+
+std::vector<Argument> Script::resolve(const World& world, std::vector<Argument> arguments) const {
+  for (Argument& argument : arguments) argument.value = resolve(world, argument.value);
+  return arguments;
 }
 
 }  // namespace etho

@@ -26,6 +26,8 @@ class StepNames {
 
   StepNames(const Program* program, Reporter& reporter);
 
+  bool loaded() const { return program_ != nullptr; }
+
   std::optional<Instance> instance(const Name& name) const;
   std::optional<BehaviorId> behavior(const Name& name) const;
   std::optional<EventId> event(const Name& name) const;
@@ -34,6 +36,7 @@ class StepNames {
   std::optional<StateId> state(MachineId machine, const Name& name) const;
 
   std::optional<Value> value(VariableId variable, const Json& literal) const;
+  std::optional<Value> value(Type type, const Json& literal) const;
   std::vector<Argument> arguments(EventId event, std::span<const Json> with) const;
   std::vector<Argument> arguments(BehaviorId behavior, std::span<const Json> with) const;
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "e2e/host_steps.hpp"
 #include "e2e/step_names.hpp"
 #include "schema/fields.hpp"
 
@@ -15,9 +16,10 @@ using Kind = Json::Kind;
 
 class StepReader {
  public:
-  StepReader(const Program* program, Reporter& reporter)
+  StepReader(const Registry& nodes, const Program* program, Reporter& reporter)
       : dt_(program != nullptr ? std::optional(program->scene.dt) : std::nullopt),
         names_(program, reporter),
+        host_(nodes, names_, reporter),
         reporter_(reporter) {}
 
   Script read(const Json& steps) {
@@ -48,6 +50,9 @@ class StepReader {
         {{"destroy"}, &StepReader::readDestroy},
         {{"set"}, &StepReader::readSet},
         {{"set_state"}, &StepReader::readSetState},
+        {{"resume"}, &StepReader::readResume},
+        {{"mock", "result", "for", "when", "fail", "times"}, &StepReader::readMock},
+        {{"finish", "result", "for", "late"}, &StepReader::readFinish},
         {{"expect"}, &StepReader::readExpect},
     };
     return kForms;
@@ -174,8 +179,22 @@ class StepReader {
     }
   }
 
+  void readResume(const Fields& /*fields*/, const Json& value, std::string_view /*key*/) {
+    add(value, WorldCall(ResumeStep{readInstance(value)}));
+  }
+
+  void readMock(const Fields& fields, const Json& value, std::string_view /*key*/) {
+    if (std::optional<MockStep> mock = host_.mock(fields, value)) add(value, WorldCall(std::move(*mock)));
+  }
+
+  void readFinish(const Fields& fields, const Json& value, std::string_view /*key*/) {
+    if (std::optional<FinishStep> finish = host_.finish(fields, value)) add(value, WorldCall(std::move(*finish)));
+  }
+
   void readExpect(const Fields& /*fields*/, const Json& value, std::string_view /*key*/) {
-    const Fields fields(value, "'expect'", {"log", "states", "variables", "error", "error_node"}, reporter_);
+    const Fields fields(value, "'expect'",
+                        {"log", "states", "variables", "calls", "cancelled", "suspended", "error", "error_node"},
+                        reporter_);
     const size_t first = steps_.size();
     readErrorCheck(fields);
     readLogCheck(fields);
@@ -187,6 +206,30 @@ class StepReader {
 
     for (const Json& member : states) add(member, Expectation(readStateCheck(member)));
     for (const Json& member : variables) add(member, Expectation(readVariable(member)));
+    if (const Json* calls = fields.optional("calls", Kind::Array)) add(*calls, Expectation(host_.calls(*calls, false)));
+    if (const Json* calls = fields.optional("cancelled", Kind::Array))
+      add(*calls, Expectation(host_.calls(*calls, true)));
+    if (const Json* codes = fields.optional("suspended", Kind::Object)) add(*codes, Expectation(readSuspended(*codes)));
+  }
+
+  SuspendedCheck readSuspended(const Json& codes) {
+    SuspendedCheck check;
+    for (const Json& code : codes.items()) {
+      const bool hasName = code.key().text.find('#') == std::string_view::npos;
+      if (hasName) names_.instance(code.key());
+      if (!expectKind(code, Kind::Text, "an error code", reporter_)) continue;
+      expectErrorCode(code);
+      check.codes.emplace(code.key().text, code.text());
+    }
+    return check;
+  }
+
+  void expectErrorCode(const Json& code) {
+    const std::vector<std::string_view> codes = expectableErrors();
+    if (std::find(codes.begin(), codes.end(), code.text()) != codes.end()) return;
+    reporter_.unknown(code.name(), concat("unknown error code ", quote(code.text())), [&](Suggestion& suggestion) {
+      for (const std::string_view known : codes) suggestion.consider(known);
+    });
   }
 
   void readErrorCheck(const Fields& fields) {
@@ -196,12 +239,7 @@ class StepReader {
       reporter_.error(node->key().location, "'error_node' needs an 'error' beside it");
     }
     if (code == nullptr) return;
-    const std::vector<std::string_view> codes = expectableErrors();
-    if (std::find(codes.begin(), codes.end(), code->text()) == codes.end()) {
-      reporter_.unknown(code->name(), concat("unknown error code ", quote(code->text())), [&](Suggestion& suggestion) {
-        for (const std::string_view known : codes) suggestion.consider(known);
-      });
-    }
+    expectErrorCode(*code);
     add(*code, Expectation(ErrorCheck{std::string(code->text()), textOf(node)}));
   }
 
@@ -246,6 +284,7 @@ class StepReader {
 
   std::optional<double> dt_;
   StepNames names_;
+  HostSteps host_;
   Reporter& reporter_;
   std::vector<ScriptStep> steps_;
   size_t errorsBeforeStep_ = 0;
@@ -259,8 +298,8 @@ std::vector<std::string_view> expectableErrors() {
   return codes;
 }
 
-Script readSteps(const Json& steps, const Program* program, Reporter& reporter) {
-  return StepReader(program, reporter).read(steps);
+Script readSteps(const Json& steps, const Registry& nodes, const Program* program, Reporter& reporter) {
+  return StepReader(nodes, program, reporter).read(steps);
 }
 
 }  // namespace etho

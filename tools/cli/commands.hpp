@@ -8,6 +8,7 @@
 
 #include "runtime/api/registry.hpp"
 #include "tools/cli/engine.hpp"
+#include "tools/cli/manifests.hpp"
 
 namespace etho::cli {
 
@@ -24,13 +25,13 @@ struct RunRequest {
   bool profile = false;
   EngineChoice engine;
 };
-int runCommand(const RunRequest& request, const Registry& nodes);
+int runCommand(const RunRequest& request, Manifests& manifests);
 
 struct TestRequest {
   std::vector<std::string> paths;
   EngineChoice engine;
 };
-int testCommand(const TestRequest& request, const Registry& nodes);
+int testCommand(const TestRequest& request, Manifests& manifests);
 
 struct CheckRequest {
   std::vector<std::string> files;
@@ -38,7 +39,7 @@ struct CheckRequest {
   bool listing = false;
   bool plain = false;
 };
-int checkCommand(const CheckRequest& request, const Registry& nodes);
+int checkCommand(const CheckRequest& request, Manifests& manifests);
 
 struct NodesRequest {
   std::optional<std::string> type;

@@ -3,9 +3,9 @@
 
 #include <set>
 
+#include "e2e/json_output.hpp"
 #include "e2e/step.hpp"
 #include "schema/names.hpp"
-#include "tools/cli/json_output.hpp"
 #include "tools/cli/json_schema_parts.hpp"
 #include "tools/cli/node_facts.hpp"
 
@@ -34,7 +34,13 @@ std::string_view jsonKindOf(Type type) {
 
 JsonOutput inputSchema(const NodeType& type, size_t input) {
   std::set<std::string_view> kinds;
-  for (const Type accepted : acceptedTypes(type, input)) kinds.insert(jsonKindOf(accepted));
+  for (const Type accepted : acceptedTypes(type, input)) {
+    if (accepted.isHost()) {
+      kinds.insert({"number", "null"});
+    } else {
+      kinds.insert(jsonKindOf(accepted));
+    }
+  }
   const Setting setting = type.inputs[input].setting;
   if (setting == Setting::None || setting == Setting::Machine) kinds.insert("object");
   JsonOutput schema = {{"description", describeInput(type, input)}};
@@ -106,6 +112,7 @@ JsonOutput parseDefinitions(std::string_view text) {
 JsonOutput behaviorDefinitions(const Registry& nodes) {
   JsonOutput definitions = parseDefinitions(kBehaviorDefinitions);
   addNodeTypes(nodes, definitions["node"]);
+  for (const Type type : nodes.hostTypes()) definitions["type"]["anyOf"][0]["enum"].push_back(type.name());
   return definitions;
 }
 
@@ -131,7 +138,8 @@ std::string behaviorSchema(const Registry& nodes) {
 
 std::string scenarioSchema(const Registry& nodes) {
   JsonOutput definitions = parseDefinitions(kSceneDefinitions);
-  definitions["expect"]["properties"]["error"]["enum"] = expectableErrors();
+  JsonOutput& checks = definitions["expect"]["properties"];
+  checks["error"]["enum"] = checks["suspended"]["additionalProperties"]["enum"] = expectableErrors();
   definitions.update(behaviorDefinitions(nodes));
   return fileSchema("Etho scene or scenario", "scene", std::move(definitions));
 }

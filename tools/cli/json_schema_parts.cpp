@@ -17,11 +17,11 @@ constexpr std::string_view kBehaviorDefinitions = R"json({
     "patternErrorMessage": "Use letters, digits, spaces, _ and -."
   },
   "type": {
-    "description": "A type, or list<T> for a list of T.",
+    "description": "A type, a host's type such as game:entity, or list<T> for a list of T.",
     "type": "string",
     "anyOf": [
       {"enum": ["bool", "int", "float", "text", "vec2", "vec3", "instance"]},
-      {"pattern": "^ *(list< *)*(bool|int|float|text|vec2|vec3|instance)( *>)* *$"}
+      {"pattern": "^ *(list< *)*(bool|int|float|text|vec2|vec3|instance|[^ :<>]+:[^:<>]+)( *>)* *$"}
     ]
   },
   "scope": {"description": "local (the default) is one for each instance; global is one for the world.",
@@ -171,6 +171,8 @@ constexpr std::string_view kSceneDefinitions = R"json({
                     "type": "array", "items": {"$ref": "#/definitions/instance"}},
       "seed": {"description": "The seed of the run.", "type": "integer"},
       "dt": {"description": "Seconds in a tick; 1/60 by default.", "type": "number", "exclusiveMinimum": 0},
+      "on_error": {"description": "stop (the default) ends the run at an error; isolate suspends the failing instance.",
+                   "enum": ["stop", "isolate"]},
       "limits": {
         "description": "What stops a graph that runs away.",
         "type": "object",
@@ -218,6 +220,16 @@ constexpr std::string_view kSceneDefinitions = R"json({
               "allOf": [{"$ref": "#/definitions/literals"}]},
       "set_state": {"description": "Sets states. A path is instance.name, or a global's name.",
                     "type": "object", "additionalProperties": {"type": "string"}},
+      "resume": {"description": "Lets this suspended instance go on.", "type": "string"},
+      "mock": {"description": "Stands in for this node of the host's from here on.", "type": "string"},
+      "finish": {"description": "Completes the oldest pending call of this latent node.", "type": "string"},
+      "result": {"description": "The node's outputs. Those left out take their defaults.",
+                 "allOf": [{"$ref": "#/definitions/literals"}]},
+      "for": {"description": "Only calls by this instance.", "type": "string"},
+      "when": {"description": "Only calls with these inputs.", "allOf": [{"$ref": "#/definitions/literals"}]},
+      "fail": {"description": "Makes the node fail with this message.", "type": "string"},
+      "times": {"description": "The mock ends after this many calls.", "type": "integer", "minimum": 1},
+      "late": {"description": "Completes a call that was cancelled, and not a pending one.", "type": "boolean"},
       "expect": {"$ref": "#/definitions/expect"},
       "dt": {"description": "Seconds in each of this step's ticks.", "type": "number", "minimum": 0},
       "to": {"description": "The instance to send to.", "type": "string"},
@@ -230,13 +242,33 @@ constexpr std::string_view kSceneDefinitions = R"json({
       {"required": ["tick"]}, {"required": ["fixed_tick"]}, {"required": ["wait"]}, {"required": ["key"]},
       {"required": ["key_down"]}, {"required": ["key_up"]}, {"required": ["collide"]}, {"required": ["separate"]},
       {"required": ["send"]}, {"required": ["spawn"]}, {"required": ["destroy"]}, {"required": ["set"]},
-      {"required": ["set_state"]}, {"required": ["expect"]}
+      {"required": ["set_state"]}, {"required": ["resume"]}, {"required": ["mock"]}, {"required": ["finish"]},
+      {"required": ["expect"]}
     ],
     "dependencies": {
       "dt": {"anyOf": [{"required": ["tick"]}, {"required": ["fixed_tick"]}]},
       "with": {"anyOf": [{"required": ["send"]}, {"required": ["spawn"]}]},
+      "result": {"anyOf": [{"required": ["mock"]}, {"required": ["finish"]}]},
+      "for": {"anyOf": [{"required": ["mock"]}, {"required": ["finish"]}]},
+      "when": ["mock"],
+      "fail": ["mock"],
+      "times": ["mock"],
+      "late": ["finish"],
       "to": ["send"],
       "name": ["spawn"]
+    }
+  },
+  "calls": {
+    "type": "array",
+    "items": {
+      "type": "object",
+      "required": ["node"],
+      "properties": {
+        "node": {"description": "The type of the host's node.", "type": "string"},
+        "by": {"description": "The instance that called it.", "type": "string"},
+        "with": {"description": "Any of its inputs.", "allOf": [{"$ref": "#/definitions/literals"}]}
+      },
+      "additionalProperties": false
     }
   },
   "expect": {
@@ -248,6 +280,12 @@ constexpr std::string_view kSceneDefinitions = R"json({
       "states": {"description": "For each path, a state that must be active, or null for no state.",
                  "type": "object", "additionalProperties": {"type": ["string", "null"]}},
       "variables": {"description": "For each path, its value.", "allOf": [{"$ref": "#/definitions/literals"}]},
+      "calls": {"description": "Exactly the calls of the host's exec and latent nodes since the last such check.",
+                "allOf": [{"$ref": "#/definitions/calls"}]},
+      "cancelled": {"description": "Exactly the latent calls cancelled since the last such check.",
+                    "allOf": [{"$ref": "#/definitions/calls"}]},
+      "suspended": {"description": "Exactly the instances that are suspended, each with its error code.",
+                    "type": "object", "additionalProperties": {"type": "string"}},
       "error": {"description": "The code that stopped the run, or invalid if the scene did not load."},
       "error_node": {"description": "The node that the error is reported at.", "type": "string"}
     },

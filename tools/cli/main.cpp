@@ -4,7 +4,6 @@
 #include <exception>
 #include <new>
 
-#include "nodes/standard.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/json_schema.hpp"
@@ -71,19 +70,33 @@ class CommandLine {
       err().write(app_.help());
       return kWrongCall;
     }
-    return chosen_(standardNodes());
+    Manifests manifests(manifest_);
+    return chosen_(manifests);
   }
 
  private:
-  using Action = std::function<int(const Registry&)>;
+  using Action = std::function<int(Manifests&)>;
+
+  // For a subcommand that loads no graph, and so has no folder to look for a manifest in.
+  static Action withNodes(std::function<int(const Registry&)> action) {
+    return [action = std::move(action)](Manifests& manifests) {
+      const Manifests::Nodes& nodes = manifests.nodes();
+      if (nodes) return action(*nodes);
+      err().write(render(nodes.error(), err().color()));
+      return kFailure;
+    };
+  }
 
   CLI::App& add(const std::string& name, const std::string& help, Action action) {
-    return *app_.add_subcommand(name, help)->callback([this, action = std::move(action)] { chosen_ = action; });
+    CLI::App& command = *app_.add_subcommand(name, help);
+    const auto choose = [this](const std::string& file) { manifest_ = file; };
+    command.add_option_function<std::string>("--manifest", choose, "A host's types and nodes")->type_name("FILE");
+    return *command.callback([this, action = std::move(action)] { chosen_ = action; });
   }
 
   void addRun() {
     CLI::App& command = add("run", "Start a scene, run its steps and print its log",
-                            [this](const Registry& nodes) { return runCommand(run_, nodes); });
+                            [this](Manifests& manifests) { return runCommand(run_, manifests); });
     command.add_option("FILE", run_.file, "A behavior, a scene or a scenario")->required()->type_name("");
     addCount(command, "--ticks", run_.ticks, 0, INT64_MAX, "Tick N times after the steps (default 0)");
     command.add_flag("--realtime", run_.realtime, "After the steps, tick in real time and take keys");
@@ -94,7 +107,7 @@ class CommandLine {
 
   void addTest() {
     CLI::App& command = add("test", "Run scenarios and report those that fail",
-                            [this](const Registry& nodes) { return testCommand(test_, nodes); });
+                            [this](Manifests& manifests) { return testCommand(test_, manifests); });
     command.add_option("PATH", test_.paths, "A scenario, or a folder for every *.scenario.json below it")
         ->required()
         ->type_name("");
@@ -102,8 +115,8 @@ class CommandLine {
   }
 
   void addCheck() {
-    CLI::App& command = add("check", "Load files and report their errors", [this](const Registry& nodes) {
-      if (!check_.json || !check_.listing) return checkCommand(check_, nodes);
+    CLI::App& command = add("check", "Load files and report their errors", [this](Manifests& manifests) {
+      if (!check_.json || !check_.listing) return checkCommand(check_, manifests);
       complain("--listing cannot go with --format json");
       return kWrongCall;
     });
@@ -118,7 +131,7 @@ class CommandLine {
 
   void addNodes() {
     CLI::App& command = add("nodes", "List the node types, or describe one",
-                            [this](const Registry& nodes) { return nodesCommand(nodes_, nodes); });
+                            withNodes([this](const Registry& nodes) { return nodesCommand(nodes_, nodes); }));
     const auto join = [this](const std::vector<std::string>& words) {
       for (const std::string& word : words) nodes_.type = nodes_.type ? concat(*nodes_.type, " ", word) : word;
     };
@@ -129,10 +142,11 @@ class CommandLine {
   }
 
   void addSchema() {
-    CLI::App& command = add("schema", "Print a JSON Schema, for editors", [this](const Registry& nodes) {
+    const auto print = [this](const Registry& nodes) {
       out().write(schema_ == "behavior" ? behaviorSchema(nodes) : scenarioSchema(nodes));
       return kSuccess;
-    });
+    };
+    CLI::App& command = add("schema", "Print a JSON Schema, for editors", withNodes(print));
     command.add_option("KIND", schema_, "behavior, or scenario for scenes and scenarios")
         ->required()
         ->type_name("")
@@ -157,6 +171,7 @@ class CommandLine {
 
   CLI::App app_{"Runs, tests and checks Etho behavior graphs.", "etho"};
   Action chosen_;
+  std::optional<std::string> manifest_;
   RunRequest run_;
   TestRequest test_;
   CheckRequest check_;

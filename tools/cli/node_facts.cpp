@@ -15,11 +15,6 @@ bool takesName(Setting setting) {
 
 }  // namespace
 
-std::string_view kindName(NodeKind kind) {
-  if (kind == NodeKind::Event) return "event";
-  return kind == NodeKind::Exec ? "exec" : "pure";
-}
-
 std::vector<Type> acceptedTypes(const NodeType& type, size_t input) {
   if (takesName(type.inputs[input].setting)) return {kText};
   std::vector<Type> types;

@@ -5,12 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "e2e/manifest.hpp"
 #include "runtime/api/node_type.hpp"
 
 namespace etho::cli {
-
-// "event", "exec" or "pure".
-std::string_view kindName(NodeKind kind);
 
 // Each type that some overload takes for the input, once.
 std::vector<Type> acceptedTypes(const NodeType& type, size_t input);

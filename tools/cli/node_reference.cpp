@@ -102,8 +102,8 @@ std::string anchorOf(const NodeType& type) {
 }
 
 std::string markdownEntry(const NodeType& type) {
-  std::string entry = concat("\n### ", escapeMarkdown(type.name), "\n\n*(", kindName(type.kind), ")* ",
-                             escapeMarkdown(type.help), "\n");
+  std::string entry =
+      concat("\n### ", escapeMarkdown(type.name), "\n\n*(", kindName(type), ")* ", escapeMarkdown(type.help), "\n");
   if (type.kind == NodeKind::Pure) {
     entry += "\n```text\n";
     for (const std::string& signature : signatures(type)) entry += signature + "\n";
@@ -135,7 +135,7 @@ std::string overviewText(NodeTypes types) {
 }
 
 std::string referenceText(const NodeType& type) {
-  std::string text = concat(type.name, " (", kindName(type.kind), " node)\n", wrap(type.help));
+  std::string text = concat(type.name, " (", kindName(type), " node)\n", wrap(type.help));
   if (type.kind == NodeKind::Pure) {
     text += "\n";
     for (const std::string& signature : signatures(type)) text += concat("  ", signature, "\n");

@@ -1,6 +1,6 @@
 // The node reference for programs.
+#include "e2e/json_output.hpp"
 #include "schema/names.hpp"
-#include "tools/cli/json_output.hpp"
 #include "tools/cli/node_facts.hpp"
 #include "tools/cli/node_reference.hpp"
 
@@ -82,7 +82,7 @@ std::string referenceJson(NodeTypes types) {
   JsonOutput nodes = JsonOutput::array();
   for (const NodeType* type : types) {
     JsonOutput node = {{"type", type->name},
-                       {"kind", kindName(type->kind)},
+                       {"kind", kindName(*type)},
                        {"family", type->family},
                        {"help", type->help},
                        {"inputs", inputsOf(*type)}};

@@ -50,18 +50,28 @@ Status tickInRealTime(World& world, double dt, std::optional<int64_t> ticks) {
 
 }  // namespace
 
-int runCommand(const RunRequest& request, const Registry& nodes) {
+int runCommand(const RunRequest& request, Manifests& manifests) {
+  const Manifests::Nodes& nodes = manifests.nodesFor(request.file);
+  if (!nodes) {
+    err().write(render(nodes.error(), err().color()));
+    return kFailure;
+  }
+  bool suspended = false;
   ScenarioOptions options = optionsFor(request.engine);
   options.load.profile = request.profile;
   options.world.trace = request.trace;
   options.world.onLog = [&stream = out()](std::string_view line) { stream.writeLine(line); };
+  options.world.onSuspend = [&suspended](const Error& error) {
+    err().write(render(error, err().color()));
+    suspended = true;
+  };
   if (request.trace) {
     options.world.onMessage = [](Severity severity, std::string_view message) {
       if (severity == Severity::Trace) err().writeLine(message);
     };
   }
 
-  const Scenario scenario(request.file, nodes, options.load);
+  const Scenario scenario(request.file, *nodes, options.load);
   if (scenario.library() == nullptr) {
     err().write(render(scenario.errors(), err().color()));
     return kFailure;
@@ -69,6 +79,7 @@ int runCommand(const RunRequest& request, const Registry& nodes) {
   Playback playback(scenario, options.world);
   ScenarioResult result = playback.run();
   result.errorExpected = false;  // Here any stop is a failure.
+  result.suspensions.clear();    // Each was printed as it happened.
   err().write(render(result, err().color()));
   bool succeeded = result.passed();
 
@@ -83,7 +94,7 @@ int runCommand(const RunRequest& request, const Registry& nodes) {
     }
   }
   if (request.profile) err().write(profileReport(world.profile()));
-  return succeeded ? kSuccess : kFailure;
+  return succeeded && !suspended ? kSuccess : kFailure;
 }
 
 }  // namespace etho::cli

@@ -1,15 +1,12 @@
-// The JSON that the command writes.
-#include "tools/cli/json_output.hpp"
+// The JSON that manifests and the command are written in.
+#include "e2e/json_output.hpp"
 
 #include "schema/text.hpp"
 
-namespace etho::cli {
+namespace etho {
 namespace {
 
 constexpr size_t kWidth = 120;
-
-// A path need not be valid UTF-8.
-std::string oneLine(const JsonOutput& json) { return json.dump(-1, ' ', false, JsonOutput::error_handler_t::replace); }
 
 std::string layOut(const JsonOutput& json, const std::string& indent, size_t column) {
   std::string flat = oneLine(json);
@@ -25,6 +22,9 @@ std::string layOut(const JsonOutput& json, const std::string& indent, size_t col
 
 }  // namespace
 
+// A path need not be valid UTF-8.
+std::string oneLine(const JsonOutput& json) { return json.dump(-1, ' ', false, JsonOutput::error_handler_t::replace); }
+
 std::string layOut(const JsonOutput& json) { return layOut(json, "", 0) + "\n"; }
 
-}  // namespace etho::cli
+}  // namespace etho
