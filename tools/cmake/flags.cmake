@@ -3,6 +3,15 @@
 function(etho_set_flags target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ETHO_WARNINGS_AS_ERRORS})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  if(NOT PROJECT_IS_TOP_LEVEL)  # Undoes what engines often set for everything below them.
+    target_compile_options(${target} PRIVATE -fexceptions -frtti -fno-fast-math)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  endif()
+
+  # The libraries that are compiled in get namespaces of their own, since an engine may link other versions of them.
+  foreach(namespace dtl fmt nlohmann spdlog utf8)
+    target_compile_definitions(${target} PRIVATE ${namespace}=etho_${namespace})
+  endforeach()
 
   # Fused multiply-add would change results. The other two change none, and let loops over lanes be vectorised.
   target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
@@ -31,8 +40,4 @@ endfunction()
 function(etho_make_embeddable target)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                                              VISIBILITY_INLINES_HIDDEN ON)
-  # The libraries that are compiled in get namespaces of their own, since an engine may link other versions of them.
-  foreach(namespace dtl fmt nlohmann spdlog utf8)
-    target_compile_definitions(${target} PRIVATE ${namespace}=etho_${namespace})
-  endforeach()
 endfunction()
