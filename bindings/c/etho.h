@@ -1,0 +1,310 @@
+/* Etho's C API, in C99. docs/c-api.md explains it.
+ *
+ * A function that returns a status gives its result through its last parameter, and only on ETHO_OK. What it is given
+ * is copied. A text, list or array that it gives lasts until this thread's next call that gives one.
+ * Zeros are the defaults in every struct. */
+#ifndef ETHO_ETHO_H
+#define ETHO_ETHO_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Handles. 0 is none, and each use is checked. */
+
+typedef uint64_t etho_nodes;
+typedef uint64_t etho_library;
+typedef uint64_t etho_world; /* One thread at a time may use it. */
+
+/* Each is good for all the worlds of the library that it came from. */
+typedef uint64_t etho_behavior;
+typedef uint64_t etho_variable;
+typedef uint64_t etho_machine;
+typedef uint64_t etho_state;
+typedef uint64_t etho_event;
+
+/* Each is good for the world that it came from. */
+typedef uint64_t etho_instance;
+typedef uint64_t etho_token; /* One wait of a latent node. */
+
+/* Errors */
+
+typedef enum etho_status {
+  ETHO_OK,
+
+  /* The call did nothing. */
+  ETHO_REFUSED,
+  ETHO_BAD_HANDLE, /* Stale, of another kind, or of another library. */
+  ETHO_NOT_FOUND,
+  ETHO_LOAD_FAILED,
+  ETHO_SCENARIO_FAILED,
+
+  /* Run errors. One that a call returns has stopped the world, and later calls return it again. */
+  ETHO_ENDLESS_LOOP,
+  ETHO_TOO_DEEP,
+  ETHO_OUT_OF_MEMORY,
+  ETHO_DIVISION_BY_ZERO,
+  ETHO_OUT_OF_RANGE,
+  ETHO_UNKNOWN_STATE,
+  ETHO_HOST_ERROR,
+  ETHO_INTERRUPTED
+} etho_status;
+
+/* A text that does not apply is empty, never null. */
+typedef struct etho_error {
+  etho_status status;
+  const char* report; /* As a compiler would print it, over several lines. */
+  const char* message;
+  const char* hint;
+  const char* file;
+  int line, column; /* From 1. */
+  const char* behavior;
+  const char* node;
+  const char* instance_name;
+  etho_instance instance;
+  const struct etho_error* next; /* A load can have several. */
+} etho_error;
+
+/* Of this thread's last call that failed, and good until its next. Never null. */
+const etho_error* etho_last_error(void);
+
+/* Values */
+
+typedef uint32_t etho_type;
+enum { ETHO_BOOL = 1, ETHO_INT, ETHO_FLOAT, ETHO_TEXT, ETHO_VEC2, ETHO_VEC3, ETHO_INSTANCE };
+enum { ETHO_LIST = 0x10000 }; /* ETHO_LIST + ETHO_INT is list<int>; add it again for list<list<int>>. */
+
+/* UTF-8, with no terminator. */
+typedef struct etho_text {
+  const char* data;
+  size_t size;
+} etho_text;
+
+typedef struct etho_vector {
+  double x, y, z; /* A vec2 has no z. */
+} etho_vector;
+
+typedef struct etho_value {
+  etho_type type;
+  union {
+    int64_t integer;
+    int64_t boolean;
+    double number;
+    etho_vector vector;
+    etho_instance instance;
+    uint64_t id; /* Of a host's type. */
+    etho_text text;
+    struct {
+      const struct etho_value* items;
+      size_t count;
+    } list;
+  } as;
+} etho_value;
+
+typedef struct etho_argument {
+  const char* name;
+  etho_value value;
+} etho_argument;
+
+/* As a file spells it: "vec2", "list<game:entity>". */
+etho_status etho_find_type(const char* name, etho_type* type);
+
+/* The host's nodes */
+
+typedef struct etho_call {
+  void* user;       /* etho_node.user */
+  void* context;    /* etho_world_options.context */
+  void* object;     /* What is attached to the instance. */
+  etho_world world; /* 0 in the function of a node that declares what it touches. */
+  etho_instance self;
+  etho_token token; /* Of a latent node. */
+} etho_call;
+
+/* The outputs come with their types set and their values zero. Returns null, or why the node failed.
+ * That text, and any text or list in `out`, is copied after the function returns, so it cannot be on its stack. */
+typedef const char* (*etho_function)(const etho_call* call, const etho_value* in, etho_value* out);
+
+typedef enum etho_node_kind { ETHO_EXEC, ETHO_PURE, ETHO_EVENT, ETHO_LATENT } etho_node_kind;
+
+enum { ETHO_MAX_PORTS = 16 };
+
+typedef struct etho_port {
+  const char* name;
+  const char* type;
+  etho_value by_default; /* An input with none is required. */
+} etho_port;
+
+/* Each array ends at its first null name. */
+typedef struct etho_node {
+  etho_node_kind kind;
+  const char* name; /* With a prefix: "game:Raycast". */
+  const char* help;
+  etho_port inputs[ETHO_MAX_PORTS];
+  etho_port outputs[ETHO_MAX_PORTS]; /* A pure node has one, which graphs know as "value". */
+  etho_function run;                 /* An event has none. A latent node's begins the wait, and has no `out`. */
+  void (*on_cancel)(const etho_call* call); /* A latent node's wait has ended without being completed. */
+  void* user;
+
+  /* Any of these is a promise to touch nothing else, which lets crowds run wide and on threads. */
+  bool touches_nothing;
+  const char* reads_own[ETHO_MAX_PORTS];
+  const char* writes_own[ETHO_MAX_PORTS];
+  const char* reads[ETHO_MAX_PORTS];
+
+  /* What `run` returns is ignored. A node that writes runs wide only with this. */
+  bool never_fails;
+} etho_node;
+
+/* It starts with the standard nodes. Libraries outlive it. */
+etho_status etho_create_nodes(etho_nodes* nodes);
+etho_status etho_destroy_nodes(etho_nodes nodes);
+
+/* An id of 8 bytes, named like "game:entity". `type` may be null. */
+etho_status etho_declare_type(etho_nodes nodes, const char* name, etho_type* type);
+etho_status etho_declare_node(etho_nodes nodes, const etho_node* node);
+
+/* Libraries */
+
+typedef struct etho_file {
+  const char* path;
+  etho_text contents;
+} etho_file;
+
+/* Files come from `read` if it is set, else from `files` if there are any, else from the disk. */
+typedef struct etho_load_options {
+  const etho_file* files;
+  size_t file_count;
+
+  /* Returns null, or why the file cannot be had. Either text is copied before the next callback. */
+  const char* (*read)(void* user, const char* path, etho_text* contents);
+  const char* (*identify)(void* user, const char* path); /* Optional: one text for all the paths of a file. */
+  void* user;
+
+  bool no_optimize;
+} etho_load_options;
+
+/* Loads a scene or a behavior, and all that it uses. `options` may be null. Worlds outlive the library. */
+etho_status etho_load(etho_nodes nodes, const char* path, const etho_load_options* options, etho_library* library);
+etho_status etho_destroy_library(etho_library library);
+
+/* In these, a world can stand for its library. A null `behavior` finds globals only. */
+etho_status etho_find_behavior(etho_library library, const char* name, etho_behavior* behavior);
+etho_status etho_find_event(etho_library library, const char* name, etho_event* event);
+etho_status etho_find_variable(etho_library library, const char* behavior, const char* name, etho_variable* variable);
+etho_status etho_find_machine(etho_library library, const char* behavior, const char* name, etho_machine* machine);
+etho_status etho_find_state(etho_library library, etho_machine machine, const char* name, etho_state* state);
+etho_status etho_state_name(etho_library library, etho_state state, const char** name); /* "" for 0. */
+etho_status etho_behavior_name(etho_library library, etho_behavior behavior, const char** name);
+etho_status etho_variable_type(etho_library library, etho_variable variable, etho_type* type);
+etho_status etho_scene_dt(etho_library library, double* seconds);
+
+/* Worlds */
+
+typedef enum etho_on_error { ETHO_AS_SCENE, ETHO_STOP, ETHO_ISOLATE } etho_on_error;
+
+typedef struct etho_move {
+  etho_instance instance; /* 0 for a global machine. */
+  etho_machine machine;
+  etho_state from, to; /* Leaves; 0 for no state. */
+} etho_move;
+
+/* A callback can read the world and attach objects. Any other call from inside one is refused. */
+typedef struct etho_world_options {
+  void* context;
+  etho_on_error on_error;
+  struct {
+    int64_t steps, rounds, work, depth, memory;
+  } limits; /* Each 0 leaves the scene's. */
+
+  void (*on_start)(void* context, etho_instance instance);
+  void (*on_end)(void* context, etho_instance instance, void* object);
+  void (*on_move)(void* context, const etho_move* move);
+  void (*on_suspend)(void* context, const etho_error* error);
+  void (*on_log)(void* context, const char* line, size_t size);
+  void (*on_message)(void* context, bool is_error, const char* message, size_t size);
+  bool trace;
+
+  bool no_wide;
+
+  /* Must call task(data, 0) to task(data, count - 1), each once and on any threads, and return when all have. */
+  void (*run_tasks)(void* context, int count, void (*task)(void* data, int index), void* data);
+  int threads;
+} etho_world_options;
+
+/* `options` may be null. A world that is destroyed during a call on it finishes that call first. */
+etho_status etho_create_world(etho_library library, const etho_world_options* options, etho_world* world);
+etho_status etho_destroy_world(etho_world world);
+
+/* Starts the scene. The first call that changes the world does this if the host has not. */
+etho_status etho_start(etho_world world);
+etho_status etho_tick(etho_world world, double dt);
+etho_status etho_fixed_tick(etho_world world, double dt);
+etho_status etho_key_down(etho_world world, const char* key);
+etho_status etho_key_up(etho_world world, const char* key);
+etho_status etho_collide(etho_world world, etho_instance a, etho_instance b);
+etho_status etho_separate(etho_world world, etho_instance a, etho_instance b);
+
+/* Stops the run if a call is going on. Any thread may call this. */
+etho_status etho_interrupt(etho_world world);
+
+/* Returns the error that has stopped the run, if any. */
+etho_status etho_run_status(etho_world world);
+etho_status etho_clock(etho_world world, double* seconds);
+
+/* An exec or latent node that declares no touches may call the next eight too. */
+
+/* `name`, `object` and `instance` may be null. */
+etho_status etho_spawn(etho_world world, etho_behavior behavior, const char* name, void* object,
+                       const etho_argument* with, size_t count, etho_instance* instance);
+etho_status etho_destroy(etho_world world, etho_instance instance);
+
+/* Parameters that are left out take their types' defaults. */
+etho_status etho_send(etho_world world, etho_event event, etho_instance to, const etho_argument* with, size_t count);
+etho_status etho_broadcast(etho_world world, etho_event event, const etho_argument* with, size_t count);
+
+/* The instance is 0 for a global variable or machine. */
+etho_status etho_set(etho_world world, etho_instance instance, etho_variable variable, const etho_value* value);
+etho_status etho_set_state(etho_world world, etho_instance instance, etho_state state, bool restart);
+
+/* Lets the flow at a latent node go on. If that wait is over, it does nothing and returns ETHO_OK. */
+etho_status etho_complete(etho_world world, etho_token token, const etho_value* outputs, size_t count);
+
+/* Lets an instance go on that an error has suspended under ETHO_ISOLATE. */
+etho_status etho_resume(etho_world world, etho_instance instance);
+
+etho_status etho_get(etho_world world, etho_instance instance, etho_variable variable, etho_value* value);
+etho_status etho_to_text(etho_world world, const etho_value* value, const char** text);
+etho_status etho_is_active(etho_world world, etho_instance instance, etho_state state, bool* active);
+
+/* Outermost first, and ended by 0. */
+etho_status etho_active_states(etho_world world, etho_instance instance, etho_machine machine,
+                               const etho_state** states);
+
+/* For a debug label: "body: air > jump, mood: calm". */
+etho_status etho_describe_states(etho_world world, etho_instance instance, const char** label);
+
+etho_status etho_find_instance(etho_world world, const char* name, etho_instance* instance);
+etho_status etho_exists(etho_world world, etho_instance instance, bool* exists);
+etho_status etho_behavior_of(etho_world world, etho_instance instance, etho_behavior* behavior);
+etho_status etho_is_suspended(etho_world world, etho_instance instance, bool* suspended);
+etho_status etho_attach(etho_world world, etho_instance instance, void* object);
+etho_status etho_object(etho_world world, etho_instance instance, void** object);
+
+/* Testing */
+
+/* The host's nodes and types as JSON, for the `etho` command. */
+etho_status etho_manifest(etho_nodes nodes, const char** json);
+
+/* Plays a scenario, or each one below a folder, against the real nodes. Either set of options may be null. */
+etho_status etho_run_scenario(etho_nodes nodes, const char* path, const etho_load_options* load,
+                              const etho_world_options* options);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

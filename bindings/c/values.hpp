@@ -1,0 +1,36 @@
+// Types and values, from C to C++ and back.
+#pragma once
+
+#include <deque>
+#include <string_view>
+#include <vector>
+
+#include "bindings/c/etho.h"
+#include "runtime/value/value.hpp"
+
+namespace etho::c {
+
+etho_type toC(Type type);
+Type declareHostType(std::string_view name);
+Type parseType(std::string_view name);
+
+// Rejects a value that is malformed.
+Value fromC(const etho_value& value);
+std::string_view fromC(etho_text text);
+
+// Of a value that is no text and no list.
+etho_value plainToC(const Value& value);
+
+// Owns what the texts and lists of the C values that it gives point to.
+class ValueViews {
+ public:
+  etho_value add(Value value);
+
+ private:
+  etho_value view(const Value& value);
+
+  std::deque<Value> values_;
+  std::deque<std::vector<etho_value>> lists_;
+};
+
+}  // namespace etho::c
