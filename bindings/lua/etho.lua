@@ -1,0 +1,363 @@
+-- Etho for LuaJIT and LÖVE: a thin layer over the C API, whose declarations it reads from etho.h.
+--
+--   local etho = require("etho")(pathOfLibrary, textOfHeader)
+--   local nodes = etho.nodes()
+--   nodes:declare({ kind = "pure", name = "game:Twice", inputs = { { "n", "int", 1 } },
+--                   outputs = { { "value", "int" } }, run = function(call, n) return 2 * n end })
+--   local library = nodes:load("level.scene.json", love.filesystem.read)
+--   local world = library:world({ onLog = print })
+--   world:tick(dt)
+--
+-- The methods below follow the C functions, and raise an error where those return one.
+-- A vector is { x =, y =, z = } and a list is an array. An instance, a token or a host's id is a uint64_t, which
+-- compares by value but is no use as a table's key. A Lua number holds an int exactly up to 2^53.
+-- An event's or a spawn's arguments, and a completion's outputs, take their types from the Lua values; write
+-- etho.typed("list<int>", { 1, 2 }) for a list or a host's type.
+local ffi = require("ffi")
+
+-- LuaJIT aborts if C calls back into Lua from a compiled trace, so no trace may pass through this file.
+jit.off(true, true)
+
+local C
+local etho = {}
+
+local function class()
+  local methods = {}
+  methods.__index = methods
+  return methods
+end
+local Nodes, Library, World, Typed = class(), class(), class(), class()
+
+-- An error in a callback that has no way to fail waits here until the C call has returned.
+local postponed
+
+local function check(status)
+  local problem = postponed
+  postponed = nil
+  if status ~= C.ETHO_OK then problem = ffi.string(C.etho_last_error().report):gsub("\n$", "") end
+  if problem then error(problem, 3) end
+end
+
+-- Calls a function that gives a `type` through its last parameter.
+local function ask(type, cFunction, ...)
+  local result, arguments, count = ffi.new(type .. "[1]"), { ... }, select("#", ...) + 1
+  arguments[count] = result
+  check(cFunction(unpack(arguments, 1, count)))
+  return result[0], result
+end
+
+local function askHandle(...) return (ask("uint64_t", ...)) end
+local function askBool(...) return (ask("bool", ...)) end
+local function askText(...) return ffi.string((ask("const char*", ...))) end
+local function findType(name) return (ask("etho_type", C.etho_find_type, name)) end
+
+-- Values
+
+local function toLua(value)
+  local type, as = value.type, value.as
+  if type >= C.ETHO_LIST then
+    local items = {}
+    for i = 1, tonumber(as.list.count) do items[i] = toLua(as.list.items[i - 1]) end
+    return items
+  end
+  if type == C.ETHO_BOOL then return as.boolean ~= 0 end
+  if type == C.ETHO_INT then return tonumber(as.integer) end
+  if type == C.ETHO_FLOAT then return as.number end
+  if type == C.ETHO_TEXT then return ffi.string(as.text.data, as.text.size) end
+  if type == C.ETHO_VEC2 then return { x = as.vector.x, y = as.vector.y } end
+  if type == C.ETHO_VEC3 then return { x = as.vector.x, y = as.vector.y, z = as.vector.z } end
+  return as.id
+end
+
+local function isInt(value) return type(value) == "number" and value % 1 == 0 and math.abs(value) < 2 ^ 63 end
+
+local function expect(value, luaType)
+  if type(value) ~= luaType then error(("expected a %s, not %s"):format(luaType, tostring(value)), 0) end
+  return value
+end
+
+-- Fills in a C value. `anchors` collects what it points to, which must be held for as long as the value is used.
+local function toC(into, type, value, anchors)
+  local as = into.as
+  into.type = type
+  if type >= C.ETHO_LIST then
+    local items = ffi.new("etho_value[?]", #expect(value, "table"))
+    anchors[items] = true
+    for i = 1, #value do toC(items[i - 1], type - C.ETHO_LIST, value[i], anchors) end
+    as.list.items, as.list.count = items, #value
+  elseif type == C.ETHO_BOOL then
+    as.boolean = expect(value, "boolean")
+  elseif type == C.ETHO_INT then
+    as.integer = isInt(value) and value or error("expected a whole number, not " .. tostring(value), 0)
+  elseif type == C.ETHO_FLOAT then
+    as.number = expect(value, "number")
+  elseif type == C.ETHO_TEXT then
+    anchors[expect(value, "string")] = true
+    as.text.data, as.text.size = value, #value
+  elseif type == C.ETHO_VEC2 or type == C.ETHO_VEC3 then
+    as.vector.x, as.vector.y = expect(expect(value, "table").x, "number"), expect(value.y, "number")
+    if type == C.ETHO_VEC3 then as.vector.z = expect(value.z, "number") end
+  else
+    as.id = value
+  end
+end
+
+local function inferToC(into, value, anchors)
+  if getmetatable(value) == Typed then return toC(into, value.type, value.value, anchors) end
+  local types = { boolean = C.ETHO_BOOL, string = C.ETHO_TEXT, cdata = C.ETHO_INSTANCE }
+  types.number = isInt(value) and C.ETHO_INT or C.ETHO_FLOAT
+  types.table = type(value) == "table" and value.x and (value.z and C.ETHO_VEC3 or C.ETHO_VEC2)
+  toC(into, types[type(value)] or error("use etho.typed() for " .. tostring(value), 0), value, anchors)
+end
+
+local function toArguments(with)
+  local names, anchors = {}, {}
+  for name in pairs(with or {}) do names[#names + 1] = name end
+  local arguments = ffi.new("etho_argument[?]", #names)
+  for i, name in ipairs(names) do
+    arguments[i - 1].name = name
+    inferToC(arguments[i - 1].value, with[name], anchors)
+  end
+  return arguments, #names, anchors
+end
+
+function etho.typed(type, value) return setmetatable({ type = findType(type), value = value }, Typed) end
+
+-- Callbacks. LuaJIT can make only so many, so there is one of each kind, and C's pointers are keys of `known`.
+
+local known, lastKey = {}, 0
+
+local function remember(thing)
+  lastKey = lastKey + 1
+  known[lastKey] = thing
+  return ffi.cast("void*", lastKey)
+end
+local function keyOf(pointer) return tonumber(ffi.cast("uintptr_t", pointer)) end
+local function recall(pointer) return known[keyOf(pointer)] end
+
+-- What the last callback gave to C, which copies it before any more Lua runs.
+local lent = {}
+
+-- Nothing unwinds through C: gives the message of the error, if there is one.
+local function protect(body, ...)
+  local succeeded, problem = xpcall(body, tostring, ...)
+  if succeeded then return nil end
+  lent.problem = type(problem) == "string" and problem or "a Lua error"
+  return lent.problem
+end
+
+local function failing(type, body)
+  return ffi.cast(type, function(...) return protect(body, ...) end)
+end
+
+local function postponing(type, body)
+  return ffi.cast(type, function(...)
+    local problem = protect(body, ...)
+    postponed = postponed or problem
+  end)
+end
+
+local function callOf(call)
+  return { world = recall(call.context), self = call.self, object = recall(call.object), token = call.token }
+end
+
+local function runNode(call, cInputs, cOutputs)
+  local node, inputs, anchors = recall(call.user), {}, {}
+  for i = 1, #(node.inputs or {}) do inputs[i] = toLua(cInputs[i - 1]) end
+  local outputs = { node.run(callOf(call), unpack(inputs)) }
+  for i = 1, node.kind == "latent" and 0 or #(node.outputs or {}) do
+    toC(cOutputs[i - 1], cOutputs[i - 1].type, outputs[i], anchors)
+  end
+  lent.anchors = anchors
+end
+
+local function readFile(user, path, contents)
+  local text, why = recall(user)(ffi.string(path))
+  lent.text = text or error(why or "there is no such file", 0)
+  contents.data, contents.size = text, #text
+end
+
+local function tell(context, listener, ...)
+  local hear = recall(context).options[listener]
+  if hear then hear(...) end
+end
+
+local callbacks
+local function makeCallbacks()
+  return {
+    run = failing("etho_function", runNode),
+    read = failing("const char* (*)(void*, const char*, etho_text*)", readFile),
+    cancel = postponing("void (*)(const etho_call*)", function(call) recall(call.user).onCancel(callOf(call)) end),
+    log = postponing("void (*)(void*, const char*, size_t)", function(context, line, size)
+      tell(context, "onLog", ffi.string(line, size))
+    end),
+    move = postponing("void (*)(void*, const etho_move*)", function(context, move)
+      local function name(state) return askText(C.etho_state_name, recall(context).handle, state) end
+      tell(context, "onMove", move.instance, name(move.from), name(move.to))
+    end),
+    suspend = postponing("void (*)(void*, const etho_error*)", function(context, problem)
+      tell(context, "onSuspend", problem.instance, ffi.string(problem.report))
+    end),
+    start = postponing("void (*)(void*, etho_instance)", function(context, instance)
+      tell(context, "onStart", instance)
+    end),
+    finish = postponing("void (*)(void*, etho_instance, void*)", function(context, instance, pointer)
+      local object = recall(pointer)
+      recall(context):release(pointer)
+      tell(context, "onEnd", instance, object)
+    end),
+  }
+end
+
+-- Nodes
+
+function etho.nodes() return setmetatable({ handle = askHandle(C.etho_create_nodes) }, Nodes) end
+function Nodes:close() check(C.etho_destroy_nodes(self.handle)) end
+function Nodes:declareType(name) check(C.etho_declare_type(self.handle, name, nil)) end
+function Nodes:manifest() return askText(C.etho_manifest, self.handle) end
+
+local function setPorts(into, ports, anchors)
+  assert(#ports <= C.ETHO_MAX_PORTS, "a node has too many ports")
+  for i, port in ipairs(ports) do
+    into[i - 1].name, into[i - 1].type = port[1], port[2]
+    if port[3] ~= nil then toC(into[i - 1].by_default, findType(port[2]), port[3], anchors) end
+  end
+end
+
+-- `kind` is "exec" (the default), "pure", "event" or "latent". A port is { name, type, default }.
+-- run(call, inputs...) returns the outputs, and it and onCancel(call) get { world, self, object, token }.
+function Nodes:declare(node)
+  local declared, anchors = ffi.new("etho_node"), {}
+  declared.kind = "ETHO_" .. (node.kind or "exec"):upper()
+  declared.name, declared.help, declared.user = node.name, node.help, remember(node)
+  declared.run, declared.on_cancel = node.run and callbacks.run, node.onCancel and callbacks.cancel
+  setPorts(declared.inputs, node.inputs or {}, anchors)
+  setPorts(declared.outputs, node.outputs or {}, anchors)
+  check(C.etho_declare_node(self.handle, declared))
+end
+
+-- read(path) returns a file's text, or nil and why not. Without it, files come from the disk.
+function Nodes:load(path, read)
+  local options = ffi.new("etho_load_options", { read = read and callbacks.read, user = remember(read) })
+  local library = ffi.new("etho_library[1]")
+  local status = C.etho_load(self.handle, path, options, library)
+  known[keyOf(options.user)] = nil
+  check(status)
+  return setmetatable({ handle = library[0] }, Library)
+end
+
+-- Libraries. A nil `behavior` finds a global.
+
+function Library:close() check(C.etho_destroy_library(self.handle)) end
+function Library:behavior(name) return askHandle(C.etho_find_behavior, self.handle, name) end
+function Library:event(name) return askHandle(C.etho_find_event, self.handle, name) end
+function Library:variable(behavior, name) return askHandle(C.etho_find_variable, self.handle, behavior, name) end
+function Library:state(behavior, machine, name)
+  return askHandle(C.etho_find_state, self.handle, askHandle(C.etho_find_machine, self.handle, behavior, machine), name)
+end
+
+-- Options: onError ("stop" or "isolate"), limits, onLog(line), onStart(instance), onEnd(instance, object),
+-- onMove(instance, from, to) and onSuspend(instance, report).
+function Library:world(options)
+  options = options or {}
+  local world = setmetatable({ options = options, objects = {} }, World)
+  world.key = remember(world)
+  world.handle = askHandle(C.etho_create_world, self.handle, ffi.new("etho_world_options", {
+    context = world.key,
+    on_error = options.onError and "ETHO_" .. options.onError:upper(),
+    limits = options.limits,
+    on_log = callbacks.log,
+    on_start = options.onStart and callbacks.start,
+    on_end = callbacks.finish,
+    on_move = options.onMove and callbacks.move,
+    on_suspend = callbacks.suspend,
+  }))
+  return world
+end
+
+-- Worlds
+
+function World:hold(object)
+  if object == nil then return nil end
+  local pointer = remember(object)
+  self.objects[keyOf(pointer)] = true
+  return pointer
+end
+
+function World:release(pointer) known[keyOf(pointer)], self.objects[keyOf(pointer)] = nil, nil end
+
+function World:close()
+  check(C.etho_destroy_world(self.handle))
+  for key in pairs(self.objects) do known[key] = nil end
+  known[keyOf(self.key)] = nil
+end
+
+for method, name in pairs({
+  start = "start", tick = "tick", fixedTick = "fixed_tick", keyDown = "key_down", keyUp = "key_up",
+  collide = "collide", separate = "separate", destroy = "destroy", resume = "resume",
+}) do
+  World[method] = function(self, ...) check(C["etho_" .. name](self.handle, ...)) end
+end
+
+function World:spawn(behavior, object, with)
+  local arguments, count, anchors = toArguments(with)
+  local instance = askHandle(C.etho_spawn, self.handle, behavior, nil, self:hold(object), arguments, count)
+  return instance
+end
+
+function World:send(event, to, with)
+  local arguments, count, anchors = toArguments(with)
+  check(C.etho_send(self.handle, event, to, arguments, count))
+end
+
+function World:broadcast(event, with)
+  local arguments, count, anchors = toArguments(with)
+  check(C.etho_broadcast(self.handle, event, arguments, count))
+end
+
+function World:complete(token, ...)
+  local count, anchors = select("#", ...), {}
+  local outputs = ffi.new("etho_value[?]", count)
+  for i = 1, count do inferToC(outputs[i - 1], (select(i, ...)), anchors) end
+  check(C.etho_complete(self.handle, token, outputs, count))
+end
+
+-- The instance is nil for a global variable or machine.
+function World:get(instance, variable)
+  local value, anchor = ask("etho_value", C.etho_get, self.handle, instance or 0, variable)
+  local result = toLua(value)
+  return result
+end
+
+function World:set(instance, variable, value)
+  local converted, anchors = ffi.new("etho_value"), {}
+  toC(converted, ask("etho_type", C.etho_variable_type, self.handle, variable), value, anchors)
+  check(C.etho_set(self.handle, instance or 0, variable, converted))
+end
+
+function World:setState(instance, state, restart)
+  check(C.etho_set_state(self.handle, instance or 0, state, restart or false))
+end
+
+function World:attach(instance, object)
+  self:release((ask("void*", C.etho_object, self.handle, instance)))
+  check(C.etho_attach(self.handle, instance, self:hold(object)))
+end
+
+function World:object(instance) return recall((ask("void*", C.etho_object, self.handle, instance))) end
+function World:isActive(instance, state) return askBool(C.etho_is_active, self.handle, instance or 0, state) end
+function World:describeStates(instance) return askText(C.etho_describe_states, self.handle, instance) end
+function World:find(name) return askHandle(C.etho_find_instance, self.handle, name) end
+function World:exists(instance) return askBool(C.etho_exists, self.handle, instance) end
+function World:isSuspended(instance) return askBool(C.etho_is_suspended, self.handle, instance) end
+function World:clock() return (ask("double", C.etho_clock, self.handle)) end
+
+-- Opens the library, once.
+return function(library, header)
+  if not C then
+    local opened = ffi.load(library)
+    ffi.cdef((header:gsub("#ifdef __cplusplus.-#endif", ""):gsub("\n#[^\n]*", "\n")))
+    C, callbacks = opened, makeCallbacks()
+  end
+  return etho
+end

@@ -1,0 +1,93 @@
+-- Tests the Lua module under LÖVE: values, errors in callbacks, and callbacks from hot loops.
+local bindings = love.filesystem.getSource() .. "/../../../bindings/"
+local etho = dofile(bindings .. "lua/etho.lua")(os.getenv("ETHO_LIBRARY"), io.open(bindings .. "c/etho.h"):read("*a"))
+
+local function raises(words, body, ...)
+  local succeeded, problem = pcall(body, ...)
+  assert(not succeeded and problem:find(words, 1, true), problem or "no error")
+end
+
+local GRAPH = [[{ "etho": 1, "name": "probe",
+  "variables": { "words": { "type": "list<text>" }, "spot": { "type": "vec3" }, "item": { "type": "test:item" } },
+  "events": { "go": { "item": "test:item" } },
+  "machines": { "mode": { "start": "a", "states": ["a", "b"] } },
+  "nodes": {
+    "update": { "type": "On update", "then": "work" },
+    "work": { "type": "test:Work", "then": "keep" },
+    "keep": { "type": "Set variable", "in": { "variable": "words", "value": { "from": "work.words" } } },
+    "go": { "type": "On event", "in": { "event": "go" }, "then": "take" },
+    "take": { "type": "Set variable", "in": { "variable": "item", "value": { "from": "go.item" } } },
+    "entered": { "type": "On state entered", "in": { "machine": "mode" }, "out": { "b": "wait" } },
+    "wait": { "type": "test:Wait", "then": "say" },
+    "say": { "type": "Log", "in": { "message": { "from": "wait.result" } } } } }]]
+
+local work, token, cancelled
+local nodes = etho.nodes()
+nodes:declareType("test:item")
+nodes:declare({
+  name = "test:Work", inputs = { { "word", "text", "hi" } }, outputs = { { "words", "list<text>" } },
+  run = function(...) return work(...) end,
+})
+nodes:declare({
+  kind = "latent", name = "test:Wait", outputs = { { "result", "float" } },
+  run = function(call) token = call.token end,
+  onCancel = function(call) cancelled = call.token end,
+})
+raises("needs a prefix", nodes.declare, nodes, { kind = "event", name = "Bare" })
+raises("no such pack", nodes.load, nodes, "probe.json", function() error("no such pack") end)
+local library = nodes:load("probe.json", function() return GRAPH end)
+local words, spot = library:variable("probe", "words"), library:variable("probe", "spot")
+
+local function begin(options)
+  local world = library:world(options)
+  return world, world:spawn(library:behavior("probe"), { calls = 0 })
+end
+
+-- Long enough for the JIT to try both this loop and the node, and for the collector to run.
+local world, probe = begin()
+work = function(call, word)
+  call.object.calls = call.object.calls + 1
+  call.world:set(call.self, spot, { x = 1, y = 2, z = call.object.calls })
+  return { word, word .. call.object.calls }
+end
+for _ = 1, 5000 do world:tick(0.5) end
+assert(world:get(probe, words)[2] == "hi5000" and world:get(probe, spot).z == 5000)
+assert(world:object(probe).calls == 5000 and world:clock() == 2500)
+world:send(library:event("go"), probe, { item = etho.typed("test:item", 42) })
+assert(world:get(probe, library:variable("probe", "item")) == 42)
+world:destroy(probe)
+raises("has ended", world.get, world, probe, words)
+world:close()
+raises("stale", world.tick, world, 1)
+
+local line
+world, probe = begin({ onLog = function(text) line = text end })
+world:setState(probe, library:state("probe", "mode", "b"))
+world:complete(token, 2.5)
+assert(line == "2.5" and not cancelled and world:describeStates(probe) == "mode: b")
+world:setState(probe, library:state("probe", "mode", "b"), true)
+world:setState(probe, library:state("probe", "mode", "a"))
+assert(cancelled == token)
+
+for expected, broken in pairs({
+  ["out of wood"] = function() error("out of wood") end,
+  ["expected a string, not 1"] = function() return { 1 } end,
+  ["host-error"] = function() error(setmetatable({}, { __tostring = error })) end,
+  ["yield"] = coroutine.yield,
+  ["dt must be"] = function(call) library:world():tick(-1) end,
+}) do
+  work, world = broken, begin()
+  raises(expected, coroutine.wrap(world.tick), world, 1)
+  raises("in node 'work'", world.start, world)
+end
+
+local suspended
+world, probe = begin({ onError = "isolate", onSuspend = function(instance) suspended = instance error("listener") end })
+raises("listener", world.tick, world, 1)
+assert(suspended == probe and world:isSuspended(probe))
+work = function() return { "mended" } end
+world:resume(probe)
+world:tick(1)
+assert(world:get(probe, words)[1] == "mended")
+
+love.event.quit()
