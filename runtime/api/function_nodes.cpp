@@ -153,6 +153,14 @@ NodeDeclaration Registry::latent(std::string name, std::string help) {
 std::string problemOf(const NodeType& type) {
   if (!type.problem.empty()) return type.problem;
   if (type.overloads.empty()) return "it has no function; add run()";
+  for (const Overload& overload : type.overloads) {
+    if (overload.inputs.size() != type.inputs.size()) return "name its inputs before run()";
+    for (size_t i = 0; i < type.inputs.size(); ++i) {
+      const std::optional<Value>& fallback = type.inputs[i].fallback;
+      if (fallback && !fallback->fits(overload.inputs[i]))
+        return concat("the default of ", quote(type.inputs[i].name), " is not ", withArticle(overload.inputs[i]));
+    }
+  }
   if (!type.isHost()) return "";
   const size_t colon = type.name.find(':');
   if (!isIdentifier(type.name.substr(0, colon)) || !isName(type.name.substr(colon + 1)))

@@ -20,13 +20,19 @@ NodeDeclaration& NodeDeclaration::setting(std::string name, Setting setting, Typ
   return *this;
 }
 
+Input& NodeDeclaration::lastInput() {
+  if (!type_.inputs.empty()) return type_.inputs.back();
+  type_.problem = "a default follows the input that it is for";
+  return type_.inputs.emplace_back();
+}
+
 NodeDeclaration& NodeDeclaration::byDefault(Value value) {
-  type_.inputs.back().fallback = std::move(value);
+  lastInput().fallback = std::move(value);
   return *this;
 }
 
 NodeDeclaration& NodeDeclaration::ifAbsent(std::string meaning) {
-  type_.inputs.back().absentMeans = std::move(meaning);
+  lastInput().absentMeans = std::move(meaning);
   return *this;
 }
 
@@ -43,6 +49,7 @@ NodeDeclaration& NodeDeclaration::with(PortSource source) {
 }
 
 NodeDeclaration& NodeDeclaration::output(std::string name, Type type) {
+  if (!type_.overloads.empty() && type_.kind != NodeKind::Event) type_.problem = "name its outputs before run()";
   type_.outputs.push_back({std::move(name), type});
   return *this;
 }

@@ -121,6 +121,7 @@ class NodeDeclaration {
   NodeDeclaration& lazily();
 
  private:
+  Input& lastInput();
   NodeDeclaration& touch(uint64_t Touches::*kind, std::string_view resource);
 
   NodeType& type_;

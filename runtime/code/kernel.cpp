@@ -1,7 +1,7 @@
 #include "runtime/code/kernel.hpp"
 
 #include <algorithm>
-#include <new>
+
 #include <span>
 
 #include "schema/text.hpp"
@@ -19,10 +19,8 @@ template <class Work>
 void keepingFault(HostLink& host, Work work) {
   try {
     work();
-  } catch (const Fault& fault) {
-    host.fault = fault;
-  } catch (const std::bad_alloc&) {
-    host.fault.emplace(ErrorCode::OutOfMemory, "no memory left");
+  } catch (...) {
+    host.fault = currentFault();
   }
 }
 

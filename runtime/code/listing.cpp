@@ -85,12 +85,12 @@ class Lister {
       case Op::JumpIf: return concat(instruction.mode != 0 ? " " : " not ", info(instruction.test).name);
       case Op::Begin:
       case Op::HostCall:
-      case Op::Function: return " " + quote(program_.kernels[instruction.extra].name);
+      case Op::Function: return concat(" ", quote(program_.kernels[instruction.extra].name));
       case Op::FindState:
-      case Op::SetState: return " " + quote(program_.machines[static_cast<MachineId>(instruction.extra)].name);
+      case Op::SetState: return concat(" ", quote(program_.machines[static_cast<MachineId>(instruction.extra)].name));
       case Op::Send:
-      case Op::Broadcast: return " " + quote(program_.events[static_cast<EventId>(instruction.extra)].name);
-      case Op::Spawn: return " " + quote(program_.behaviors[program_.spawns[instruction.extra].behavior].name);
+      case Op::Broadcast: return concat(" ", quote(program_.events[static_cast<EventId>(instruction.extra)].name));
+      case Op::Spawn: return concat(" ", quote(program_.behaviors[program_.spawns[instruction.extra].behavior].name));
       default: return "";
     }
   }
@@ -99,7 +99,7 @@ class Lister {
     const std::span<const Operand> inputs = program_.code.inputs(instruction);
     if (instruction.op != Op::SetState || !inputs[0].in(Space::Constant)) return namesOf(inputs);
     const StateTree& tree = *program_.machines[static_cast<MachineId>(instruction.extra)].tree;
-    return " to " + quote(tree[static_cast<StateId>(program_.constants[inputs[0].index()])].name);
+    return concat(" to ", quote(tree[static_cast<StateId>(program_.constants[inputs[0].index()])].name));
   }
 
   std::string describe(const Instruction& instruction) const {

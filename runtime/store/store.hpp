@@ -37,6 +37,12 @@ struct Mail {
   std::vector<Slot> arguments;
 };
 
+// The node that last added to a queue, which is on the cycle if the delivery never ends.
+struct Origin {
+  uint32_t site = 0;
+  Instance instance;
+};
+
 struct RunningFlow {
   static constexpr Time kFromNow = -1;
 
@@ -148,6 +154,8 @@ class Store {
   bool holdsGlobalMoves = false;  // Rule 4.6.
   std::vector<QueuedMove> heldMoves;
   Mail mail;
+  Origin lastMover;
+  Origin lastSender;
   SpillStack spilled;
   RunningFlow flow;
   Slot draft = 0;  // Owns a text or a list while it is being made.
@@ -155,6 +163,7 @@ class Store {
 
   std::function<void(std::string_view)> log;
   std::function<bool(const HostCall&)> intercept;
+  std::function<bool(Token)> interceptCancel;
   std::function<void(const QueuedMove&)> watch;
   HostLink host;
   bool hostMayAct = false;  // True inside a node's function that may call back into the world.

@@ -78,9 +78,9 @@ void Store::cancelWait(WaitId id, Row row) {
   const KernelTraits* latent =
       schedule[id].kind == Wait::Kind::Host ? program.kernels[schedule[id].due].traits.get() : nullptr;
   releaseFrames(removeWait(id, row));
-  if (latent == nullptr || !latent->onCancel) return;
+  if (latent == nullptr) return;
   const bool mayAct = std::exchange(hostMayAct, false);
-  latent->onCancel({row.slots(), host}, token);
+  if (!(interceptCancel && interceptCancel(token)) && latent->onCancel) latent->onCancel({row.slots(), host}, token);
   hostMayAct = mayAct;
 }
 

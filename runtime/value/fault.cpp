@@ -1,8 +1,24 @@
 #include "runtime/value/fault.hpp"
 
+#include <new>
+
 #include "schema/text.hpp"
 
 namespace etho {
+
+Fault currentFault() {
+  try {
+    throw;
+  } catch (const Fault& fault) {
+    return fault;
+  } catch (const std::bad_alloc&) {
+    return {ErrorCode::OutOfMemory, "no memory left"};
+  } catch (const std::exception& error) {
+    return {ErrorCode::HostError, concat("the host's code threw an exception: ", printable(error.what()))};
+  } catch (...) {
+    return {ErrorCode::HostError, "the host's code threw an exception"};
+  }
+}
 
 void Fuel::runOut() {
   throw Fault(ErrorCode::EndlessLoop, "the flow took too many steps without waiting",

@@ -32,6 +32,9 @@ struct Fault : std::exception {
       code == ErrorCode::OutOfMemory || code == ErrorCode::Interrupted;  // It is no one instance's doing.
 };
 
+// The exception that is being handled, whoever threw it.
+Fault currentFault();
+
 // What a flow may still do before it must wait or end (rule 7.3).
 struct Fuel {
   static constexpr unsigned kItemsPerStepLog2 = 6;

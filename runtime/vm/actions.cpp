@@ -60,6 +60,7 @@ void finishDraft(ActionCall& call) {
 
 void post(ActionCall& call, Message::Kind kind, Instance to, size_t firstInput) {
   const auto event = static_cast<EventId>(call.instruction.extra);
+  call.store.lastSender = call.origin();
   Slot* arguments = call.store.post(kind, event, to);
   for (size_t i = firstInput; i < call.instruction.inputs; ++i) arguments[i - firstInput] = call.input(i);
   for (const uint32_t slot : call.store.program.events[event].references) Heap::retain(arguments[slot]);
@@ -171,6 +172,7 @@ void Broadcast::run(ActionCall& call) { post(call, Message::Kind::Broadcast, {},
 void Spawn::run(ActionCall& call) {
   const Program& program = call.store.program;
   const SpawnPlan& plan = program.spawns[call.instruction.extra];
+  call.store.lastSender = call.origin();
   const Row row = call.store.spawn(plan.behavior);
   size_t input = 0;
   for (const VariableId id : plan.variables) {

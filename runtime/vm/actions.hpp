@@ -23,6 +23,8 @@ struct ActionCall : KernelCall {
 
   const Machine& machine() const { return store.program.machines[static_cast<MachineId>(instruction.extra)]; }
 
+  Origin origin() const { return {instruction.site, Self(arguments.ownSlots(), *host).instance()}; }
+
   Store& store;
   const Instruction& instruction;
 };
@@ -56,11 +58,18 @@ inline void Exists::run(ActionCall& call) {
 }
 
 inline void SetState::run(ActionCall& call) {
-  call.store.setState(call.machine(), call.store.flow.row, static_cast<StateId>(call.input(0)),
-                      static_cast<MoveMode>(call.instruction.mode));
+  Store& store = call.store;
+  const size_t queued = store.moves.size();
+  store.setState(call.machine(), store.flow.row, static_cast<StateId>(call.input(0)),
+                 static_cast<MoveMode>(call.instruction.mode));
+  if (store.moves.size() != queued) store.lastMover = call.origin();
 }
 
-inline void Destroy::run(ActionCall& call) { call.store.destroy(fromSlot<Instance>(call.input(0))); }
+inline void Destroy::run(ActionCall& call) {
+  const auto instance = fromSlot<Instance>(call.input(0));
+  if (call.store.exists(instance)) call.store.lastSender = call.origin();
+  call.store.destroy(instance);
+}
 
 // A call record holds the depth of the call, and the FrameTag of its caller.
 constexpr int64_t depthOf(Slot record) { return static_cast<int64_t>(record >> 32U); }

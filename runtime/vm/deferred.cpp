@@ -46,7 +46,10 @@ void DeferredEffects::apply(Store& store, Row row, Profiler* profiler) {
     try {
       switch (effect.kind) {
         case Effect::Kind::CancelVisits: store.cancelVisits(*effect.move.machine, row, effect.move.kept); break;
-        case Effect::Kind::Move: store.queueMove(effect.move, row); break;
+        case Effect::Kind::Move:
+          store.lastMover = {effect.step->instruction->site, row.instance()};
+          store.queueMove(effect.move, row);
+          break;
         case Effect::Kind::Reown: break;
         case Effect::Kind::Watch: store.watch({effect.move, row}); break;
         case Effect::Kind::Count: profiler->count(effect.step->instruction->site, 1); break;

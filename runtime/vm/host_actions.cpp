@@ -6,7 +6,12 @@ namespace {
 
 void invoke(const Kernel& kernel, ActionCall& call) {
   const auto& intercept = call.store.intercept;
-  if (!kernel.isHost || !intercept || !intercept(etho::HostCall(kernel, call))) kernel.one(kernel.function.get(), call);
+  try {
+    if (!kernel.isHost || !intercept || !intercept(etho::HostCall(kernel, call)))
+      kernel.one(kernel.function.get(), call);
+  } catch (...) {
+    call.host->fault = currentFault();
+  }
 }
 
 void throwIfFailed(HostLink& host) {
@@ -19,9 +24,12 @@ void invokeFreely(const Kernel& kernel, ActionCall& call) {
   Store& store = call.store;
   std::vector<Slot>& held = store.heldForHost;
   for (const uint32_t slot : kernel.referenceInputs) held.push_back(Heap::retain(call.input(slot)));
+  const std::pair queued{store.moves.size(), store.mail.messages.size()};
   store.hostMayAct = !kernel.traits->touches.declared;
   invoke(kernel, call);
   store.hostMayAct = false;
+  if (store.moves.size() != queued.first) store.lastMover = call.origin();
+  if (store.mail.messages.size() != queued.second) store.lastSender = call.origin();
   for (; !held.empty(); held.pop_back()) store.heap.release(held.back());
   throwIfFailed(*call.host);
 }

@@ -70,7 +70,7 @@ WideInterpreter::Outcome WideInterpreter::run(const Job& job, Chunk& chunk, Mask
     waitsFrom_ = RunningFlow::kFromNow;
     if (job.deliversMoves && !moves_.empty()) deliverMoves();
   }
-  for (const WideMove& made : moves_) effects_.add({Effect::Kind::Move, made.lanes, nullptr, 0, 0, made.move});
+  for (const WideMove& made : moves_) effects_.add({Effect::Kind::Move, made.lanes, made.madeBy, 0, 0, made.move});
 
   outcome_.done = lanes;
   if (outcome_.blocked != 0) {

@@ -63,6 +63,7 @@ class WideInterpreter {
   struct WideMove {
     Move move;
     Mask lanes;
+    const WideStep* madeBy;
   };
 
   Slot* column(Address address) const { return reinterpret_cast<Slot*>(bases_[address & 1U] + (address & ~1U)); }
@@ -121,6 +122,7 @@ class WideInterpreter {
   Time waitsFrom_ = RunningFlow::kFromNow;
   Outcome outcome_;
   std::vector<WideMove> moves_;
+  const WideStep* moving_ = nullptr;  // The SetState that is running.
   Slot moveNumber_;
   DeferredEffects effects_;
   HostLink host_;

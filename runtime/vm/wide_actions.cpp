@@ -93,15 +93,24 @@ Mask WideInterpreter::runKernel(const WideStep& step, Mask lanes) {
   }
   host_.world = store_.host.world;
   call.heap = &store_.heap;
-  if (kernel.each != nullptr) {
-    kernel.each(kernel.function.get(), call, lanes);
-  } else {
-    forEachLane(lanes, [&](size_t lane) {
-      call.arguments.bases = {bases_[0] + lane * sizeof(Slot), bases_[1] + lane * sizeof(Slot)};
-      kernel.one(kernel.function.get(), call);
-    });
+  try {
+    if (kernel.each != nullptr) {
+      kernel.each(kernel.function.get(), call, lanes);
+    } else {
+      forEachLane(lanes, [&](size_t lane) {
+        call.arguments.bases = {bases_[0] + lane * sizeof(Slot), bases_[1] + lane * sizeof(Slot)};
+        kernel.one(kernel.function.get(), call);
+      });
+    }
+  } catch (...) {
+    host_.fault = currentFault();
   }
-  if (!std::exchange(host_.fault, std::nullopt)) return lanes;
+  std::optional<Fault> fault = std::exchange(host_.fault, std::nullopt);
+  if (!fault) return lanes;
+  if (undoes_ == 0) {  // It was not declared to fail, so there is no way back, nor any telling for which instance.
+    fault->locate(step.instruction->site, {});
+    throw std::move(*fault);  // NOLINT(misc-throw-by-value-catch-by-reference)
+  }
   block(lanes, &step);  // The scalar interpreter will meet it again, and report it.
   return 0;
 }

@@ -32,7 +32,7 @@ class WideInterpreter::SomeLanes {
 
   void queue(const Move& move) const {
     if (wide_.moves_.size() >= WideCode::kMostMoves || wide_.effects_.isFull()) return wide_.block(lanes_, nullptr);
-    wide_.moves_.push_back({move, lanes_});
+    wide_.moves_.push_back({move, lanes_, wide_.moving_});
   }
 
   void endVisits(const Machine& machine, uint32_t kept, Visit next) const {
@@ -63,6 +63,7 @@ class WideInterpreter::SomeLanes {
 
 void WideInterpreter::setState(const WideStep& step, Mask lanes) {
   ++stateChanges_;
+  moving_ = &step;
   const Instruction& instruction = *step.instruction;
   const Machine& machine = store_.program.machines[static_cast<MachineId>(instruction.extra)];
   const auto move = [&](const SomeLanes& some, Slot target) {

@@ -82,9 +82,6 @@ class Hearing {
     return outcome.done;
   }
 
-  // Places a fault where the last flow did something.
-  void locate(Fault& fault) const { scalar_.locate(fault); }
-
   const std::vector<Pacing>& pacings() const { return pacings_; }
   bool runsWide() const { return wide_; }
 

@@ -46,7 +46,7 @@ void Hearing::beginRound() {
   try {
     rounds_.beginRound([&] { return describe(store_, queue.front()); });
   } catch (Fault& fault) {
-    if (rounds_.round() > 1) locate(fault);
+    if (rounds_.round() > 1) fault.locate(store_.lastMover.site, store_.lastMover.instance);
     fault.isWorldwide = std::any_of(queue.begin(), queue.end(), [&](const QueuedMove& queued) {
       return !queued.row || queued.row.instance() != fault.instance;
     });

@@ -52,6 +52,9 @@ struct WorldOptions {
   // called.
   std::function<bool(const HostCall&)> intercept;
 
+  // Likewise for the cancelled wait of a latent node, and its onCancel.
+  std::function<bool(Token)> interceptCancel;
+
   // Gets each line of a Log node.
   std::function<void(std::string_view line)> onLog;
 

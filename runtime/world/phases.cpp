@@ -17,6 +17,7 @@ Phases::Phases(const Executable& executable, const WorldOptions& options)
       rounds_(store_.limits.rounds, "messages") {
   store_.log = options.onLog;
   store_.intercept = options.intercept;
+  store_.interceptCancel = options.interceptCancel;
   store_.host.context = options.context;
   if (!options.onMove) return;
   store_.watch = [onMove = options.onMove](const QueuedMove& queued) {
@@ -164,7 +165,7 @@ void Phases::beginRound() {
   try {
     rounds_.beginRound([&] { return describe(store_, store_.mail.messages.front()); });
   } catch (Fault& fault) {
-    if (rounds_.round() > 1) hearing_.locate(fault);
+    if (rounds_.round() > 1) fault.locate(store_.lastSender.site, store_.lastSender.instance);
     throw;
   }
 }

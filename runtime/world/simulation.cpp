@@ -1,27 +1,6 @@
 #include "runtime/world/simulation.hpp"
 
-#include "schema/text.hpp"
-
 namespace etho {
-
-namespace {
-
-// The exception that is being handled.
-Fault currentFault() {
-  try {
-    throw;
-  } catch (const Fault& fault) {
-    return fault;
-  } catch (const std::bad_alloc&) {
-    return {ErrorCode::OutOfMemory, "no memory left"};
-  } catch (const std::exception& error) {
-    return {ErrorCode::HostError, concat("the host's code threw an exception: ", printable(error.what()))};
-  } catch (...) {
-    return {ErrorCode::HostError, "the host's code threw an exception"};
-  }
-}
-
-}  // namespace
 
 Status Simulation::prepare() {
   if (stage_ == Stage::Stopped) return Status(&error_);

@@ -18,6 +18,7 @@ class Simulation {
 
   Phases& phases() { return phases_; }
   Store& store() { return phases_.store(); }
+  const std::shared_ptr<const Executable>& executable() const { return executable_; }
   const Program& program() const { return executable_->program; }
   const Error* error() const { return stage_ == Stage::Stopped ? &error_ : nullptr; }
 

@@ -82,6 +82,9 @@ class World {
     return complete(token, std::span<const Value>(std::array<Value, sizeof...(Ts)>{toValue(outputs)...}));
   }
 
+  // Whether a flow still waits for this token.
+  bool isPending(Token token) const;
+
   // With all the arguments, in the order of EventHandle. With no `to`, a broadcast.
   Status post(std::optional<EventId> event, std::optional<Instance> to, std::span<const Value> arguments);
   template <class... Ts>
@@ -130,6 +133,8 @@ class World {
   Instance find(std::string_view name) const;
   bool exists(Instance instance) const;
   std::string toText(const Value& value) const;
+
+  Library library() const;
 
   // In the clock's units; see toSeconds().
   Time clock() const;

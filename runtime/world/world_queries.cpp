@@ -69,6 +69,8 @@ void* World::object(Instance instance) const {
   return row ? Self(row.slots(), simulation_->store().host).object() : nullptr;
 }
 
+bool World::isPending(Token token) const { return simulation_->store().openWait(token) != 0; }
+
 bool World::isSuspended(Instance instance) const {
   const Row row = simulation_->store().find(instance);
   return row && row.is(&Chunk::suspended);
@@ -79,6 +81,7 @@ void World::interrupt() { simulation_->store().interrupted = true; }
 Instance World::find(std::string_view name) const { return simulation_->store().names.find(name); }
 bool World::exists(Instance instance) const { return simulation_->store().exists(instance); }
 std::string World::toText(const Value& value) const { return etho::toText(value, simulation_->store().names); }
+Library World::library() const { return Library(simulation_->executable()); }
 Time World::clock() const { return simulation_->store().now(); }
 const Error* World::error() const { return simulation_->error(); }
 Profile World::profile() const { return simulation_->phases().profile(); }
