@@ -10,7 +10,7 @@ function(stealth_add_route name route story)
                                                           PASS_REGULAR_EXPRESSION "^Reach the exit[^\n]*\n${story}\n$")
 endfunction()
 
-stealth_add_route(caught "down 0.85 right 1.2 wait 10" "Intruder! Sound the alarm!\nYou were caught.")
+stealth_add_route(caught "down 0.85 right 1.2 wait 20" "Intruder! Sound the alarm!\nYou were caught.")
 stealth_add_route(escaped "down 0.75 wait 4.25 right 3.5 wait 0.75 right 2.5 up 1.2" "You got away.")
 
 # If the second fails, run `stealth --manifest samples/stealth/etho.manifest.json`.

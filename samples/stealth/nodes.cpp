@@ -11,7 +11,7 @@ using etho::Token;
 
 Game& gameOf(Self self) { return *self.context<Game>(); }
 
-// With `isolate`, this suspends the one instance and names the node.
+// An exception from a node becomes a run error, so a mistake in a graph cannot crash the game.
 Thing& bodyOf(Self self) {
   if (self.object() == nullptr) throw std::runtime_error("this instance has no body; run game:Add body first");
   return *self.object<Thing>();
