@@ -5,14 +5,14 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import chart, programs, report
-from .programs import MEASURE, BenchError
+from . import chart, hosts, programs, report
+from .programs import HOSTS, MEASURE, BenchError
 from .timing import Result, time_workload
-from .workloads import ETHO, NATIVE, PEERS, ROOT, WORKLOADS, Runner, Workload
+from .workloads import ETHO, JIT, LUA, NATIVE, PEERS, ROOT, WORKLOADS, Runner, Workload
 
 PAGE = ROOT / "docs" / "speed.md"
 CHART = ROOT / "docs" / "images" / "speed.svg"
-NAMES = [*(workload.name for workload in WORKLOADS), MEASURE]
+NAMES = [*(workload.name for workload in WORKLOADS), MEASURE, HOSTS]
 PEER_KEYS = {peer.key: peer for peer in PEERS}
 
 
@@ -28,7 +28,7 @@ def _peer_list(keys: str) -> list[Runner]:
 def _parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description="Builds Etho, times it beside Lua, LuaJIT and C++, and prints a Markdown table. "
-        "Installs luajit and lua5.4 with apt if they are missing.",
+        "Installs luajit, lua5.4 and its headers with apt if they are missing.",
         epilog="Exits with 1 if a program fails or prints a wrong result. A missed goal is only reported.",
     )
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=f"run only these, of: {', '.join(NAMES)}")
@@ -76,8 +76,9 @@ def _benchmark(options: argparse.Namespace) -> None:
     names = options.names or NAMES
     workloads = [workload for workload in WORKLOADS if workload.name in names]
     peers = [peer for peer in PEERS if peer in options.peers or any(peer == each.peer for each in workloads)]
-    etho = options.etho.absolute() if options.etho else programs.build_etho()
-    programs.install_lua(peers)
+    with_hosts = HOSTS in names
+    programs.install_lua([*peers, LUA, JIT] if with_hosts else peers, with_headers=with_hosts and not options.etho)
+    etho = options.etho.absolute() if options.etho else programs.build_etho(with_hosts)
     conditions = report.conditions(etho, peers, options.runs)
     if NATIVE in peers:
         programs.build_native(workloads)
@@ -88,6 +89,9 @@ def _benchmark(options: argparse.Namespace) -> None:
     measure = etho.with_name(MEASURE)
     if MEASURE in options.names or (not options.names and measure.exists()):
         sections.append(programs.output_of([measure]).strip())
+        print(f"\n{sections[-1]}")
+    if HOSTS in options.names or (not options.names and etho.with_name(HOSTS).exists()):
+        sections.append(hosts.table(etho.parent, options.runs))
         print(f"\n{sections[-1]}")
     if len(results) < len(workloads):
         raise BenchError(f"{len(workloads) - len(results)} of {len(workloads)} workloads failed")

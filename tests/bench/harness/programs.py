@@ -12,6 +12,7 @@ from .workloads import ETHO, INTERPRETER, JIT, LUA, NATIVE, ROOT, Runner, Worklo
 
 BUILD = ROOT / "build" / "bench"
 MEASURE = "etho-measure"
+HOSTS = "etho-bench-hosts"
 TIMEOUT_SECONDS = 600
 
 Command = Sequence[str | Path]
@@ -48,15 +49,18 @@ def _prepare(command: Command) -> None:
     output_of(command, timeout=None)
 
 
-def build_etho() -> Path:
+def build_etho(with_hosts: bool) -> Path:
     _prepare(["cmake", "-S", ROOT, "-B", BUILD, "-DCMAKE_BUILD_TYPE=Release", "-DBUILD_TESTING=OFF"])
-    _prepare(["cmake", "--build", BUILD, "--target", "etho-cli", MEASURE, "--parallel", str(os.cpu_count() or 1)])
+    targets = ["etho-cli", MEASURE, *([HOSTS] if with_hosts else [])]
+    _prepare(["cmake", "--build", BUILD, "--target", *targets, "--parallel", str(os.cpu_count() or 1)])
     return BUILD / "bin" / "etho"
 
 
-def install_lua(runners: Sequence[Runner]) -> None:
+def install_lua(runners: Sequence[Runner], with_headers: bool) -> None:
     needed = {LUA_COMMANDS[runner][0] for runner in runners if runner in LUA_COMMANDS}
     missing = sorted(program for program in needed if not shutil.which(program))
+    if with_headers and not Path("/usr/include/lua5.4/lua.h").exists():
+        missing.append("liblua5.4-dev")
     if missing:
         apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
         _prepare([*apt, "update"])

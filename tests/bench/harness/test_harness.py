@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from . import chart, report
+from . import chart, hosts, report
 from .programs import BenchError
 from .timing import Result, time_workload
 from .workloads import BENCH, ETHO, JIT, WORKLOADS
@@ -25,6 +25,12 @@ class HarnessTest(unittest.TestCase):
             self.assertTrue(workload.expected_lines())
             self.assertIn(f"workloads.{workload.name}()", workload.twins.lua.read_text(encoding="utf-8"))
             self.assertIn(f'"{workload.name}"', workload.twins.cpp.read_text(encoding="utf-8"))
+
+    def test_host_nodes_get_a_time_only_if_all_results_agree(self) -> None:
+        sides = {"a": ["echo", "0.5 7"], "b": ["echo", "2 7"]}
+        self.assertEqual(hosts.best_times(sides, 1), {"a": 0.5, "b": 2})
+        with self.assertRaises(BenchError):
+            hosts.best_times({**sides, "c": ["echo", "1 8"]}, 1)
 
     def test_only_the_right_result_gets_a_time(self) -> None:
         right = f"print({GUARDS.expected_lines()[0]!r})"
