@@ -39,8 +39,7 @@ endif()
 find_package(Threads REQUIRED)
 etho_require(nlohmann_json spdlog)
 etho_require_headers(utf8cpp utf8.h nemtrif/utfcpp v3.2.3 source)
-file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} runtime/etho.hpp e2e/testing.hpp bindings/c/etho.h) #TEMP
-etho_stage_headers(${entries})
+etho_stage_headers(runtime/etho.hpp e2e/testing.hpp bindings/c/etho.h)
 
 file(GLOB sources CONFIGURE_DEPENDS schema/*.cpp runtime/*/*.cpp nodes/*.cpp)
 add_library(etho STATIC ${sources})
@@ -59,11 +58,8 @@ if(NOT PROJECT_IS_TOP_LEVEL AND NOT ETHO_INSTALL)
 endif()
 add_subdirectory(e2e ${on_demand})
 etho_publish(etho-scenario scenario etho::etho)
-file(GLOB c_sources CONFIGURE_DEPENDS bindings/c/*.cpp) #TEMP
-if(c_sources) #TEMP
 add_subdirectory(bindings ${on_demand})
 etho_publish(etho-c c)
-endif() #TEMP
 
 foreach(library etho etho-scenario)
   etho_make_embeddable(${library})

@@ -1,9 +1,6 @@
 # The hosts that are built with the tests. embedding/ is a project of its own, which tests/packaging/ builds.
 find_package(SDL2 CONFIG QUIET)
 find_package(box2d CONFIG QUIET)
-if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/stealth/CMakeLists.txt) #TEMP
-  return() #TEMP
-endif() #TEMP
 if(SDL2_FOUND AND box2d_FOUND)
   add_subdirectory(stealth)
 else()

@@ -36,9 +36,7 @@ target_sources(etho-command-tests PRIVATE ${PROJECT_SOURCE_DIR}/tools/cli/thread
 target_link_libraries(etho-command-tests PRIVATE nlohmann_json::nlohmann_json valijson)
 target_compile_definitions(etho-command-tests PRIVATE ETHO_COMMAND="$<TARGET_FILE:etho-cli>" VALIJSON_USE_EXCEPTIONS=1)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/c/CMakeLists.txt) #TEMP
 add_subdirectory(c)
-endif() #TEMP
 
 file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/e2e/*.scenario.json ${PROJECT_SOURCE_DIR}/samples/*.scenario.json)

@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 install(DIRECTORY ${etho_include_dir}/etho TYPE INCLUDE)
 install(DIRECTORY schema DESTINATION ${CMAKE_INSTALL_DATADIR}/etho FILES_MATCHING PATTERN *.schema.json)
-install(FILES bindings/lua/etho.lua DESTINATION ${CMAKE_INSTALL_DATADIR}/lua/5.1 OPTIONAL)  # Where LuaJIT and LÖVE look.
+install(FILES bindings/lua/etho.lua DESTINATION ${CMAKE_INSTALL_DATADIR}/lua/5.1)  # Where LuaJIT and LÖVE look.
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/etho)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/etho)
@@ -11,12 +11,10 @@ write_basic_package_version_file(etho-config-version.cmake COMPATIBILITY SameMin
 install(EXPORT etho NAMESPACE etho:: FILE etho-targets.cmake DESTINATION ${package_dir})
 install(FILES tools/cmake/etho-config.cmake ${PROJECT_BINARY_DIR}/etho-config-version.cmake DESTINATION ${package_dir})
 
-if(TARGET etho-c) #TEMP
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(tools/cmake/etho.pc.in etho.pc.in @ONLY)
 file(GENERATE OUTPUT etho.pc INPUT ${PROJECT_BINARY_DIR}/etho.pc.in)
 install(FILES ${PROJECT_BINARY_DIR}/etho.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-endif() #TEMP
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ DEB)
