@@ -23,8 +23,9 @@ void MockHost::attachTo(WorldOptions& options) {
   options.intercept = [this, next = std::move(options.intercept)](const HostCall& call) {
     return intercept(call) || (next && next(call));
   };
-  // CANCEL options.interceptCancel = [this, next = std::move(options.interceptCancel)](Token token) { return
-  // cancel(token) || (next && next(token)); };
+  options.interceptCancel = [this, next = std::move(options.interceptCancel)](Token token) {
+    return cancel(token) || (next && next(token));
+  };
 }
 
 void MockHost::Record::keep(const Call& call) {
@@ -70,10 +71,11 @@ bool MockHost::cancel(Token token) {
 }
 
 Result<Token, std::string> MockHost::take(const World& world, const FinishStep& step) {
+  std::erase_if(waits_, [&](const auto& entry) { return !world.isPending(entry.first); });
   const std::pair<const Token, Wait>* oldest = nullptr;
   for (const auto& entry : step.late ? cancelledWaits_ : waits_) {
     const auto& [token, wait] = entry;
-    if (!(step.late || true /*PENDING*/) || !fits(world, step.call, wait.call)) continue;
+    if (!fits(world, step.call, wait.call)) continue;
     if (oldest == nullptr || wait.order < oldest->second.order) oldest = &entry;
   }
   if (oldest == nullptr) {
@@ -83,7 +85,6 @@ Result<Token, std::string> MockHost::take(const World& world, const FinishStep& 
   }
   const Token token = oldest->first;
   cancelledWaits_.erase(token);
-  waits_.erase(token); /*PENDING*/
   return token;
 }
 

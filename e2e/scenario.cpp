@@ -23,7 +23,9 @@ Scenario::Scenario(const std::string& path, const Registry& nodes, const LoadOpt
 
 ScenarioResult testScenario(const std::string& path, const Registry& nodes, const ScenarioOptions& options) {
   const Scenario scenario(path, nodes, options.load);
-  ScenarioResult result = Playback(scenario, options.world).run();
+  Playback playback(scenario, options.world);
+  if (options.onWorld && playback.world() != nullptr) options.onWorld(*playback.world());
+  ScenarioResult result = playback.run();
   const auto isCheck = [](const ScriptStep& step) { return std::holds_alternative<Expectation>(step.action); };
   const std::vector<ScriptStep>& steps = scenario.script().steps;
   if (scenario.errors().empty() && std::none_of(steps.begin(), steps.end(), isCheck)) {
@@ -58,11 +60,16 @@ Result<std::vector<std::string>, ScenarioResult> findScenarios(const std::string
 
 std::string failuresOf(const std::string& path, const Registry& nodes, const WorldOptions& options,
                        const LoadOptions& load) {
+  return failuresOf(path, nodes, options, nullptr, load);
+}
+
+std::string failuresOf(const std::string& path, const Registry& nodes, const WorldOptions& options,
+                       const std::function<void(World&)>& onWorld, const LoadOptions& load) {
   const auto files = findScenarios(path);
   if (!files) return renderFailure(path, files.error());
   std::string report;
   for (const std::string& file : *files) {
-    const ScenarioResult result = testScenario(file, nodes, {load, options});
+    const ScenarioResult result = testScenario(file, nodes, {load, options, onWorld});
     if (!result.passed()) report += renderFailure(file, result);
   }
   return report;

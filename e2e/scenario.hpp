@@ -1,6 +1,7 @@
 // Loads and tests scenarios (section 9 of the language). Nothing here prints.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,6 +41,7 @@ class Scenario {
 struct ScenarioOptions {
   LoadOptions load;
   WorldOptions world;
+  std::function<void(World&)> onWorld = {};  // Gets the world before it starts.
 };
 
 // Loads a scenario, runs it and judges it by rule 9.2.

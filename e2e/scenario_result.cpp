@@ -27,6 +27,7 @@ std::string render(const Diff& diff, bool color) {
 std::string render(const ScenarioResult& result, bool color) {
   std::string out;
   const size_t listed = std::min(result.suspensions.size(), kMostSuspensions);
+  if (listed > 0) out += "Instances were suspended by errors that no step expects:\n";
   for (size_t i = 0; i < listed; ++i) out += render(result.suspensions[i], color);
   if (listed < result.suspensions.size()) out += concat("and ", result.suspensions.size() - listed, " more\n");
   if (!result.errorExpected) {

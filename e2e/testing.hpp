@@ -1,11 +1,11 @@
 // For a host's tests: exporting its nodes for the `etho` command, and running scenarios against the real ones.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "runtime/api/registry.hpp"
-#include "runtime/world/library.hpp"
-#include "runtime/world/options.hpp"
+#include "runtime/world/world.hpp"
 
 namespace etho {
 
@@ -18,5 +18,9 @@ std::string toManifest(const Registry& nodes);
 //   EXPECT_EQ(etho::failuresOf("graphs/", nodes, options), "");
 std::string failuresOf(const std::string& path, const Registry& nodes, const WorldOptions& options = {},
                        const LoadOptions& load = {});
+
+// `onWorld` gets each world before it starts: to reset the engine, and to keep it for `onStart` to attach objects to.
+std::string failuresOf(const std::string& path, const Registry& nodes, const WorldOptions& options,
+                       const std::function<void(World&)>& onWorld, const LoadOptions& load = {});
 
 }  // namespace etho

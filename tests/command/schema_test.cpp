@@ -5,8 +5,8 @@
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
 
+#include "e2e/manifest.hpp"
 #include "e2e/scenario.hpp"
-#include "nodes/standard.hpp"
 #include "tests/command/sandbox.hpp"
 
 namespace etho::test {
@@ -49,12 +49,13 @@ TEST_F(Generated, FilesAreUpToDate) {
 TEST(Schemas, AcceptEveryFileThatLoads) {
   SchemaFile behaviors("behavior");
   SchemaFile scenarios("scenario");
-  const Registry nodes = standardNodes();
+  const Result<Registry, Diagnostics> nodes = readManifest(sourceDir() / "e2e/hosts" / kManifestName);
+  ASSERT_TRUE(nodes);
   int checked = 0;
   for (const char* folder : {"e2e", "samples"}) {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(sourceDir() / folder)) {
       const std::string path = entry.path();
-      if (!path.ends_with(".json") || Scenario(path, nodes).library() == nullptr) continue;
+      if (!path.ends_with(".json") || Scenario(path, *nodes).library() == nullptr) continue;
       EXPECT_TRUE((path.ends_with(".etho.json") ? behaviors : scenarios).accepts(readFile(path))) << path;
       ++checked;
     }
@@ -121,6 +122,9 @@ TEST(Schemas, RefuseMistakesInSteps) {
            R"({"tick": 1, "key": "E"})",
            R"({"key": "E", "dt": 1})",
            R"({"collide": ["a"]})",
+           R"({"finish": "game:Play", "when": {}})",
+           R"({"expect": {"calls": [{"by": "a"}]}})",
+           R"({"expect": {"suspended": {"a": "oops"}}})",
            R"({"expect": {"logs": []}})",
            R"({"expect": {"error": "oops"}})",
        }) {

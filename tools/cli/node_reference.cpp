@@ -84,12 +84,17 @@ std::string wrap(std::string_view text) {
 }
 
 // Backticks keep their meaning, and what is between them is left alone.
-std::string escapeMarkdown(std::string_view text) {
+std::string escapeMarkdown(std::string_view written) {
+  const std::string text = printable(written);
+  const bool hasCode = std::count(text.begin(), text.end(), '`') % 2 == 0 && text.find("``") == std::string::npos;
   std::string escaped;
   bool inCode = false;
   for (const char c : text) {
-    if (c == '`') inCode = !inCode;
-    if (!inCode && std::string_view("\\*[]<|").find(c) != std::string_view::npos) escaped += '\\';
+    if (c == '`' && hasCode) {
+      inCode = !inCode;
+    } else if (!inCode && std::string_view("\\*[]<|`").find(c) != std::string_view::npos) {
+      escaped += '\\';
+    }
     escaped += c;
   }
   return escaped;
@@ -98,6 +103,7 @@ std::string escapeMarkdown(std::string_view text) {
 std::string anchorOf(const NodeType& type) {
   std::string anchor = toLower(type.name);
   std::replace(anchor.begin(), anchor.end(), ' ', '-');
+  std::erase(anchor, ':');
   return anchor;
 }
 
@@ -135,7 +141,7 @@ std::string overviewText(NodeTypes types) {
 }
 
 std::string referenceText(const NodeType& type) {
-  std::string text = concat(type.name, " (", kindName(type), " node)\n", wrap(type.help));
+  std::string text = concat(type.name, " (", kindName(type), " node)\n", wrap(printable(type.help)));
   if (type.kind == NodeKind::Pure) {
     text += "\n";
     for (const std::string& signature : signatures(type)) text += concat("  ", signature, "\n");
