@@ -14,8 +14,8 @@ static etho_world world;
 static etho_instance hero;
 
 static etho_instance spawn(const char* name) {
-  etho_behavior actor;
-  etho_instance instance;
+  etho_behavior actor = 0;
+  etho_instance instance = 0;
   OK(etho_find_behavior(library, "actor", &actor));
   OK(etho_spawn(world, actor, name, &game, NULL, 0, &instance));
   return instance;
@@ -29,7 +29,7 @@ static void begin(etho_world_options options) {
 }
 
 static etho_variable variable(const char* name) {
-  etho_variable found;
+  etho_variable found = 0;
   OK(etho_find_variable(library, "actor", name, &found));
   return found;
 }
@@ -41,15 +41,15 @@ static etho_value get(const char* name) {
 }
 
 static etho_state state(const char* name) {
-  etho_machine body;
-  etho_state found;
+  etho_machine body = 0;
+  etho_state found = 0;
   OK(etho_find_machine(library, "actor", "body", &body));
   OK(etho_find_state(library, body, name, &found));
   return found;
 }
 
 static etho_status sendTest(etho_instance to, int64_t a) {
-  etho_event test;
+  etho_event test = 0;
   OK(etho_find_event(library, "test", &test));
   return etho_send(world, test, to, &(etho_argument){"a", {ETHO_INT, {.integer = a}}}, 1);
 }
@@ -64,8 +64,8 @@ static void testLoading(void) {
   const etho_file broken = {"a.json", TEXT("{\"etho\": 1, \"name\": \"a\", \"nodes\": {\n"
                                            "\"x\": {\"type\": \"game:Heel\"},\n\"y\": {\"type\": \"Nope\"}}}")};
   const etho_load_options pack = {.read = readFile, .user = "{\"etho\": 1, \"name\": \"a\", \"nodes\": {}}"};
-  etho_library other;
-  etho_behavior foreign;
+  etho_library other = 0;
+  etho_behavior foreign = 0;
   FAILS(etho_load(nodes, "a.json", &(etho_load_options){.files = &broken, .file_count = 1}, &other), ETHO_LOAD_FAILED,
         "a.json:2:");
   const etho_error* error = etho_last_error();
@@ -95,8 +95,8 @@ static void testWrongDeclarations(void) {
 }
 
 static void roundTrip(const char* name, etho_value value, const char* expected) {
-  const char* text;
-  etho_type type;
+  const char* text = NULL;
+  etho_type type = 0;
   OK(etho_set(world, hero, variable(name), &value));
   value = get(name);
   OK(etho_variable_type(library, variable(name), &type));
@@ -111,7 +111,7 @@ static void testValues(void) {
   const etho_value path = {ETHO_LIST + ETHO_VEC2, {.list = {&point, 1}}};
   const etho_value word = {ETHO_TEXT, {.text = TEXT("é")}};
   etho_value value;
-  etho_event hit;
+  etho_event hit = 0;
   begin(gameOptions(&game));
   roundTrip("health", (etho_value){ETHO_INT, {.integer = -7}}, "-7");
   roundTrip("alive", (etho_value){ETHO_BOOL, {.boolean = 4}}, "true");
@@ -154,7 +154,7 @@ static void testNodes(void) {
 }
 
 static void onMove(void* context, const etho_move* move) {
-  const char* name;
+  const char* name = NULL;
   OK(etho_state_name(library, move->from, &name));
   hear(context, "%s>", name);
   OK(etho_state_name(library, move->to, &name));
@@ -164,10 +164,10 @@ static void onMove(void* context, const etho_move* move) {
 static void testStatesAndWaits(void) {
   const etho_value frames = {ETHO_INT, {.integer = 24}};
   etho_world_options options = gameOptions(&game);
-  const etho_state* active;
-  etho_machine body;
-  const char* label;
-  bool isActive;
+  const etho_state* active = NULL;
+  etho_machine body = 0;
+  const char* label = NULL;
+  bool isActive = false;
   options.on_move = onMove;
   begin(options);
   OK(etho_set_state(world, hero, state("acting"), false));
@@ -197,12 +197,12 @@ static void onEnd(void* context, etho_instance instance, void* object) {
 
 static void testInstances(void) {
   etho_world_options options = gameOptions(&game);
-  etho_instance found;
-  etho_behavior behavior;
-  const char* name;
-  void* object;
-  double seconds;
-  bool exists;
+  etho_instance found = 0;
+  etho_behavior behavior = 0;
+  const char* name = NULL;
+  void* object = NULL;
+  double seconds = 0;
+  bool exists = false;
   options.on_start = onStart;
   options.on_end = onEnd;
   begin(options);
@@ -256,8 +256,8 @@ static void* watch(void* unused) {
 
 static void testErrors(void) {
   etho_world_options options = gameOptions(&game);
-  pthread_t watchdog;
-  bool suspended;
+  pthread_t watchdog = 0;
+  bool suspended = false;
   options.on_error = ETHO_ISOLATE;
   begin(options);
   OK(sendTest(hero, -1));
@@ -290,24 +290,24 @@ static void runBackwards(void* context, int count, void (*task)(void*, int), voi
 }
 
 static void testCrowd(bool wide) {
-  enum { kCount = 30000 };
-  static etho_vector positions[kCount];
-  etho_behavior mover;
+  enum { Crowd = 30000 };
+  static etho_vector positions[Crowd];
+  etho_behavior mover = 0;
   memset(positions, 0, sizeof positions);
   begin((etho_world_options){.context = &game, .no_wide = !wide, .run_tasks = runBackwards, .threads = 2});
   OK(etho_find_behavior(library, "mover", &mover));
-  for (int i = 0; i < kCount; ++i) {
+  for (int i = 0; i < Crowd; ++i) {
     const etho_argument speed = {"speed", {ETHO_VEC3, {.vector = {i, 1, -i}}}};
     OK(etho_spawn(world, mover, NULL, &positions[i], &speed, 1, NULL));
   }
   for (int tick = 0; tick < 3; ++tick) OK(etho_tick(world, 1));
-  for (int i = 0; i < kCount; ++i) CHECK(positions[i].x == 3 * i && positions[i].y == 3 && positions[i].z == -3 * i);
+  for (int i = 0; i < Crowd; ++i) CHECK(positions[i].x == 3 * i && positions[i].y == 3 && positions[i].z == -3 * i);
   CHECK((game.batches > 0) == wide);
 }
 
 static void testScenarios(void) {
   const etho_file wrong = {"wrong.json", TEXT("{\"etho\": 1, \"steps\": [{\"expect\": {\"log\": [\"never said\"]}}]}")};
-  const char* manifest;
+  const char* manifest = NULL;
   OK(etho_manifest(nodes, &manifest));
   CHECK(strstr(manifest, "Plays a clip to its end.") && strstr(manifest, "game:entity"));
   OK(etho_run_scenario(nodes, "heal.scenario.json", NULL, NULL));

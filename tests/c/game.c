@@ -73,7 +73,7 @@ static void cancel(const etho_call* call) {
 }
 
 NODE(heal) {
-  etho_variable health;
+  etho_variable health = 0;
   etho_value value;
   UNUSED;
   OK(etho_find_variable(call->world, "actor", "health", &health));
@@ -132,7 +132,7 @@ etho_nodes gameNodes(void) {
       {.name = "game:Interrupt", .run = interrupt},
       {.name = "game:Quit", .run = quit},
   };
-  etho_nodes nodes;
+  etho_nodes nodes = 0;
   OK(etho_create_nodes(&nodes));
   OK(etho_declare_type(nodes, "game:entity", NULL));
   for (size_t i = 0; i < sizeof kNodes / sizeof *kNodes; ++i) OK(etho_declare_node(nodes, &kNodes[i]));
