@@ -160,7 +160,7 @@ class Unrolled {
     std::array<Slot*, kIn + kOut> columns{};
     for (size_t slot = 0; slot != columns.size(); ++slot) columns[slot] = &firstLane.arguments[slot];
     const Slot* own = firstLane.arguments.ownSlots();
-    forEachLane(lanes, [&](size_t lane) {
+    forEachLaneQuickly(lanes, [&](size_t lane) {
       runFor(call, {own + lane, *firstLane.host});
       run(function, call, ports, firstLane, [&](size_t slot) -> Slot& { return columns[slot][lane]; });
     });

@@ -178,7 +178,7 @@ class FunctionKernel<Function, std::function<R(Parameters...)>> {
   static void each(const void* function, KernelCall& firstLane, Mask lanes) {
     const Columns columns = columnsOf(firstLane.arguments);
     const Slot* own = firstLane.arguments.ownSlots();
-    forEachLane(lanes, [&](size_t lane) {
+    forEachLaneQuickly(lanes, [&](size_t lane) {
       run(
           function, [&columns, lane](size_t index) -> Slot& { return columns[index][lane]; }, own + lane, firstLane);
     });

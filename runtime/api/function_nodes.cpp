@@ -153,6 +153,8 @@ NodeDeclaration Registry::latent(std::string name, std::string help) {
 std::string problemOf(const NodeType& type) {
   if (!type.problem.empty()) return type.problem;
   if (type.overloads.empty()) return "it has no function; add run()";
+  if (type.isHost() && type.kind == NodeKind::Event && !type.inputs.empty())
+    return "an event node of the host's has outputs only";
   for (const Overload& overload : type.overloads) {
     if (overload.inputs.size() != type.inputs.size()) return "name its inputs before run()";
     for (size_t i = 0; i < type.inputs.size(); ++i) {
@@ -165,7 +167,7 @@ std::string problemOf(const NodeType& type) {
   const size_t colon = type.name.find(':');
   if (!isIdentifier(type.name.substr(0, colon)) || !isName(type.name.substr(colon + 1)))
     return "name it like 'game:Play sound'";
-  if (type.kind == NodeKind::Event && !type.inputs.empty()) return "an event node of the host's has outputs only";
+
   if (type.kind == NodeKind::Pure && type.traits->touches.writesOwn != 0) return "a pure node writes nothing";
   const auto wrongPort = [](const auto& ports) {
     for (auto port = ports.begin(); port != ports.end(); ++port) {

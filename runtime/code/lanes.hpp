@@ -49,6 +49,14 @@ void forEachLane(Mask lanes, Visit&& visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(firstLane(lanes));
 }
 
+// The same, for a visit so short that finding the next lane would be much of it.
+template <class Visit>
+void forEachLaneQuickly(Mask lanes, Visit&& visit) {
+  if (lanes != kAllLanes) return forEachLane(lanes, visit);
+#pragma GCC unroll 4
+  for (size_t lane = 0; lane < kLanes; ++lane) visit(lane);
+}
+
 enum class InstructionSet : uint8_t { Baseline, Avx2, Avx512 };
 inline constexpr size_t kInstructionSets = 3;
 

@@ -167,6 +167,7 @@ class Store {
   std::function<void(const QueuedMove&)> watch;
   HostLink host;
   bool hostMayAct = false;  // True inside a node's function that may call back into the world.
+  bool hostHasActed = false;
   std::vector<Slot> heldForHost;
 
  private:

@@ -13,6 +13,7 @@ void Store::abandonFlow() {
   spilled.clear();
   heap.release(std::exchange(draft, 0));
   host.fault.reset();
+  hostMayAct = hostHasActed = false;
   flow = {flow.row};
 }
 

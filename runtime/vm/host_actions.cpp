@@ -14,35 +14,33 @@ void invoke(const Kernel& kernel, ActionCall& call) {
   }
 }
 
-void throwIfFailed(HostLink& host) {
-  if (host.fault) [[unlikely]]
-    throw *std::exchange(host.fault, std::nullopt);  // NOLINT(misc-throw-by-value-catch-by-reference)
-}
-
 // The host may change the variables that the inputs are borrowed from, so they are held meanwhile.
 void invokeFreely(const Kernel& kernel, ActionCall& call) {
   Store& store = call.store;
   std::vector<Slot>& held = store.heldForHost;
   for (const uint32_t slot : kernel.referenceInputs) held.push_back(Heap::retain(call.input(slot)));
-  const std::pair queued{store.moves.size(), store.mail.messages.size()};
+
   store.hostMayAct = !kernel.traits->touches.declared;
   invoke(kernel, call);
   store.hostMayAct = false;
-  if (store.moves.size() != queued.first) store.lastMover = call.origin();
-  if (store.mail.messages.size() != queued.second) store.lastSender = call.origin();
   for (; !held.empty(); held.pop_back()) store.heap.release(held.back());
-  throwIfFailed(*call.host);
+  afterFunction(call.store, *call.host, call.origin());
 }
 
 const Kernel& kernelOf(const ActionCall& call) { return call.store.program.kernels[call.instruction.extra]; }
 
 }  // namespace
 
+void afterFunction(Store& store, HostLink& host, const Origin& origin) {
+  if (std::exchange(store.hostHasActed, false)) store.lastMover = store.lastSender = origin;
+  if (host.fault) throw *std::exchange(host.fault, std::nullopt);  // NOLINT(misc-throw-by-value-catch-by-reference)
+}
+
 void Function::run(ActionCall& call) {
   const Kernel& kernel = kernelOf(call);
   for (const uint32_t slot : kernel.referenceInputs) call.fuel.chargeItems(sizeOf(call.input(slot)));
   invoke(kernel, call);
-  throwIfFailed(*call.host);
+  afterFunction(call.store, *call.host, call.origin());
 }
 
 void HostCall::run(ActionCall& call) { invokeFreely(kernelOf(call), call); }

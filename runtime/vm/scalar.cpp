@@ -153,7 +153,8 @@ ScalarCode::ScalarCode(const Program& program) {
       step.jump = static_cast<int32_t>((int64_t{instruction.extra} - at) * static_cast<int64_t>(sizeof(Step)));
     }
     if (instruction.op == Op::Link) step.a = instruction.extra;
-    if (instruction.op == Op::Enter) step.b = instruction.extra;
+    if (instruction.op == Op::Enter || instruction.op == Op::Function || instruction.op == Op::HostCall)
+      step.b = instruction.extra;
     if (instruction.op == Op::Spill || instruction.op == Op::Unspill)
       step.a = offsetOf(program.frames[instruction.extra][0], program);
   }

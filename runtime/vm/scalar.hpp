@@ -59,6 +59,8 @@ struct ScalarState {
   const Step* steps;
   const Instruction* instructions;
   const Address* addresses;
+  const Kernel* kernels;
+  KernelCall kernelCall;  // Not a local of a handler, which could then not end in a jump.
   Profiler* profiler = nullptr;
   int64_t spareFuel = 0;
   const Step* failing = nullptr;  // The last step that could fail,
@@ -73,7 +75,13 @@ struct ScalarState {
 class ScalarInterpreter {
  public:
   ScalarInterpreter(const ScalarCode& code, Store& store, Profiler* profiler)
-      : state_{store, code.steps.data(), store.program.code.instructions.data(), code.addresses.data(), profiler},
+      : state_{store,
+               code.steps.data(),
+               store.program.code.instructions.data(),
+               code.addresses.data(),
+               store.program.kernels.data(),
+               {{{reinterpret_cast<std::byte*>(store.slots()), nullptr}, nullptr}, {}, &store.heap, &store.host},
+               profiler},
         slots_(reinterpret_cast<std::byte*>(store.slots())),
         fuel_(std::min(store.limits.steps, ScalarState::kMostCarried)),
         spareFuel_(store.limits.steps - fuel_) {}

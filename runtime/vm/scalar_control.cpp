@@ -88,6 +88,11 @@ struct BeginWait {
 }
 [[gnu::noinline]] void pause(ScalarState& state) { state.profiler->pause(); }
 
+[[gnu::noinline]] void afterKernel(ScalarState& state) {
+  action::afterFunction(state.store, state.store.host,
+                        {state.instructions[state.failing - state.steps].site, state.self});
+}
+
 struct Mark {
   static const Step* run(Cpu cpu) {
     mark(cpu.step, cpu.state);
@@ -199,6 +204,36 @@ struct EqualTexts {
   }
 };
 
+// For a function that takes no text or list. Its `b` is the kernel.
+template <bool kMayAct, class Body>
+struct CallKernel {
+  static const Step* run(Cpu cpu) {
+    ScalarState& state = cpu.state;
+    Store& store = state.store;
+    if (store.intercept) [[unlikely]]
+      return cpu.handOver(handle<Act<Body>>);
+    const Kernel& kernel = state.kernels[cpu.step->b];
+    mayFail(cpu.step, cpu.self, state);
+    state.kernelCall.arguments.bases[1] = cpu.self;
+    state.kernelCall.arguments.addresses = state.addresses + cpu.step->firstAddress;
+    if (kMayAct) store.hostMayAct = true;
+    kernel.one(kernel.function.get(), state.kernelCall);
+    if (kMayAct) store.hostMayAct = false;
+    if (store.host.fault || (kMayAct && store.hostHasActed)) [[unlikely]]
+      afterKernel(state);
+    cpu.whole = 0;
+    cpu.reals = {};
+    return cpu.next();
+  }
+};
+
+Handler kernelHandler(const Kernel& kernel, Op op) {
+  if (!kernel.referenceInputs.empty()) return nullptr;
+  if (op == Op::Function) return handle<CallKernel<false, action::Function>>;
+  return kernel.traits->touches.declared ? handle<CallKernel<false, action::HostCall>>
+                                         : handle<CallKernel<true, action::HostCall>>;
+}
+
 // Its `b` is the FrameTag.
 template <class Then>
 struct Enter {
@@ -291,6 +326,8 @@ Handler shortcut(const Program& program, uint32_t address, const Choice& choice)
       if (!instruction.type.item().isVector()) break;
       return (instruction.op == Op::ListSet ? vectorItemHandler<true>
                                             : vectorItemHandler<false>)(instruction.type.item());
+    case Op::Function:
+    case Op::HostCall: return kernelHandler(program.kernels[instruction.extra], instruction.op);
     case Op::Length: return withModes([](auto... modes) -> Handler { return handle<Length<modes...>>; }, a, result);
     case Op::Assign: return withModes([](auto... modes) -> Handler { return handle<Assign<modes...>>; }, a, result);
     case Op::Equal:

@@ -36,9 +36,15 @@ Hearing::Hearing(const ScalarCode& code, Store& store, const Journal& journal, c
   forEachAudience(store.program, [&](const Audience& audience) { pacings_[audience.number].audience = &audience; });
 }
 
+void Hearing::endFailedFlow() {
+  Fault fault = currentFault();
+  scalar_.locate(fault);
+  isolateOrStop(fault);
+}
+
 void Hearing::isolateOrStop(const Fault& fault) {
   const Row row = store_.find(fault.instance);
-  if (!isolates_ || fault.isWorldwide || !row) throw;
+  if (!isolates_ || fault.isWorldwide || !row) throw Fault(fault);
   store_.abandonFlow();
   Store::suspend(row);
   const Error error = journal_.report(fault);

@@ -41,9 +41,8 @@ class Hearing {
     store_.spendWork(1);
     try {
       scalar_.run(entry, row);
-    } catch (Fault& fault) {
-      scalar_.locate(fault);
-      isolateOrStop(fault);
+    } catch (...) {
+      endFailedFlow();
     }
   }
 
@@ -86,7 +85,7 @@ class Hearing {
   bool runsWide() const { return wide_; }
 
  private:
-  // Only while the fault is being handled.
+  void endFailedFlow();  // Only while its exception is being handled.
   void isolateOrStop(const Fault& fault);
   void applyEffects(WideInterpreter& interpreter, Row row);
   void beginRound();

@@ -47,6 +47,7 @@ class Simulation {
   template <class Body>
   Status act(Body body) {
     if (!store().hostMayAct) return call(body);
+    store().hostHasActed = true;
     try {
       body();
     } catch (...) {
