@@ -144,8 +144,8 @@ typedef struct etho_node {
   const char* name; /* With a prefix: "game:Raycast". */
   const char* help;
   etho_port inputs[ETHO_MAX_PORTS];
-  etho_port outputs[ETHO_MAX_PORTS]; /* A pure node has one, which graphs know as "value". */
-  etho_function run;                 /* An event has none. A latent node's begins the wait, and has no `out`. */
+  etho_port outputs[ETHO_MAX_PORTS];        /* A pure node has one, which graphs know as "value". */
+  etho_function run;                        /* An event has none. A latent node's begins the wait, and has no `out`. */
   void (*on_cancel)(const etho_call* call); /* A latent node's wait has ended without being completed. */
   void* user;
 
