@@ -1,0 +1,260 @@
+// Results never change (rule 4.11): generated scenarios must run the same on every path as on the plain one.
+// For a long run, or for one seed: ETHO_SEEDS=1-5000 etho-unit-tests --gtest_filter='SameResults.*'
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <set>
+
+#include "e2e/playback.hpp"
+#include "runtime/code/program.hpp"
+#include "schema/text.hpp"
+#include "tests/unit/generator.hpp"
+#include "tests/unit/threads.hpp"
+
+namespace etho::test {
+namespace {
+
+#ifdef NDEBUG
+constexpr uint64_t kUsualSeeds = 400;
+#else
+constexpr uint64_t kUsualSeeds = 100;
+#endif
+
+enum Build : uint8_t { Unoptimized, Optimized, Profiled };
+
+struct Path {
+  const char* name;
+  Build build;
+  bool wide = true;
+  InstructionSet set = InstructionSet::Avx512;
+  int threads = 1;
+};
+
+constexpr Path kPlainPath = {"plain", Unoptimized, false};
+constexpr Path kOtherPaths[] = {
+    {"optimised, not wide", Optimized, false},
+    {"wide, not optimised", Unoptimized},
+    {"baseline", Optimized, true, InstructionSet::Baseline},
+    {"avx2", Optimized, true, InstructionSet::Avx2},
+    {"avx512", Optimized, true, InstructionSet::Avx512},
+    {"2 threads", Optimized, true, InstructionSet::Avx512, 2},
+    {"3 threads", Optimized, true, InstructionSet::Avx512, 3},
+    {"profiled", Profiled},
+};
+
+// A scenario that has been played to its end.
+class Played {
+ public:
+  Played(const Scenario& scenario, const Path& path) : playback_(scenario, optionsFor(path)) {
+    result = playback_.run();
+  }
+
+  const World& world() { return *playback_.world(); }
+
+  std::string log;
+  int mostTasks = 0;
+  ScenarioResult result;
+
+ private:
+  WorldOptions optionsFor(const Path& path) {
+    WorldOptions options;
+    options.onLog = [this](std::string_view line) { log.append(line).push_back('\n'); };
+    options.wide = path.wide;
+    options.instructionSet = path.set;
+    if (path.threads == 1) return options;
+    options.tasks.threads = path.threads;
+    options.tasks.run = [this](int count, const std::function<void(int)>& task) {
+      mostTasks = std::max(mostTasks, count);
+      runOnThreads(count, task);
+    };
+    return options;
+  }
+
+  Playback playback_;
+};
+
+// Bit for bit, but any nan is as good as another.
+bool same(const Value& a, const Value& b) {
+  if (a.type().isList()) return std::ranges::equal(a.items(), b.items(), same);
+  if (a.type() != kFloat && !a.type().isVector()) return a == b;
+  return std::ranges::equal(a.slots(), b.slots(), [](Slot x, Slot y) {
+    return x == y || (std::isnan(fromSlot<double>(x)) && std::isnan(fromSlot<double>(y)));
+  });
+}
+
+// The one limit that generated scenes meet and that may trip late (rule 7.3). The loop that trips it logs nothing.
+bool ranOutOfSteps(const Error* error) { return error != nullptr && error->hint.find("'steps'") != std::string::npos; }
+
+std::string describe(const Error* error) {
+  if (error == nullptr) return "no error";
+  const std::string node = ranOutOfSteps(error) ? "" : concat(error->behavior, ".", error->node);
+  return concat(name(error->code), " of '", error->instance, "' at '", node, "': ", error->message);
+}
+
+std::string contrast(std::string_view what, std::string_view expected, std::string_view actual) {
+  return concat(what, " should be\n  ", expected, "\nbut is\n  ", actual);
+}
+
+// Each of these gives the first difference, or "".
+
+std::string compareLogs(std::string_view expected, std::string_view actual) {
+  if (expected == actual) return "";
+  const std::string_view alike(expected.begin(), std::ranges::mismatch(expected, actual).in1);
+  const size_t begin = alike.rfind('\n') + 1;
+  const auto lineOf = [&](std::string_view log) { return log.substr(begin, log.find('\n', begin) - begin); };
+  return contrast(concat("line ", std::ranges::count(alike, '\n') + 1, " of the log"), lineOf(expected),
+                  lineOf(actual));
+}
+
+// With no instance, the globals.
+std::string compareValues(const World& expected, const World& actual, Instance instance,
+                          const Directory<VariableId>& variables, const Directory<MachineId>& machines) {
+  const auto pathOf = [&](const std::string& name) { return instance ? expected.toText(instance) + "." + name : name; };
+  if (expected.exists(instance) != actual.exists(instance)) return pathOf("exists") + " differs";
+  const bool spun = ranOutOfSteps(expected.error()) && expected.error()->instance == expected.toText(instance);
+  for (const auto& [name, id] : variables) {
+    const Value wanted = expected.get(instance, id).value_or("(ended)");
+    const Value found = actual.get(instance, id).value_or("(ended)");
+    if (wanted.type() == found.type() && same(wanted, found)) continue;
+    if (!(spun && name == kSumVariable)) return contrast(pathOf(name), expected.toText(wanted), actual.toText(found));
+  }
+  for (const auto& [name, id] : machines) {
+    if (expected.activeStates(instance, id) == actual.activeStates(instance, id)) continue;
+    return contrast(pathOf(name), testing::PrintToString(expected.activeStates(instance, id)),
+                    testing::PrintToString(actual.activeStates(instance, id)));
+  }
+  return "";
+}
+
+std::string compareWorlds(const Library& library, const World& expected, const World& actual) {
+  const Program& program = library.program();
+  const Error* error = expected.error();
+  if (describe(error) != describe(actual.error()))
+    return contrast("the error", describe(error), describe(actual.error()));
+  if (expected.clock() != actual.clock()) return "the clock differs";
+  std::string difference = compareValues(expected, actual, {}, program.globalVariables, program.globalMachines);
+
+  // Only actors count themselves when they start, and there are few others.
+  const Value started = expected.get({}, program.globalVariables.at(kNextIdVariable)).value_or(0);
+  const auto lastSerial = static_cast<uint64_t>(started.asInt()) + 16;
+  for (uint32_t index = 0; index < program.behaviors.size(); ++index) {
+    const Behavior& behavior = program.behaviors[BehaviorId{index}];
+    const std::optional<VariableId> id = lookUp(behavior.variables, kIdVariable);
+    for (uint64_t serial = 1; id && serial <= lastSerial && difference.empty(); ++serial) {
+      const Instance instance(BehaviorId{index}, serial);
+      if (!expected.get(instance, *id) && !actual.get(instance, *id)) continue;
+      difference = compareValues(expected, actual, instance, behavior.variables, behavior.machines);
+      // Rule 7.2 leaves the values of those after it open.
+      if (error != nullptr && error->instance == expected.toText(instance)) return difference;
+    }
+  }
+  return difference;
+}
+
+// How many of the scenarios did each thing that the test is there for.
+struct Coverage {
+  void note(const Path& path, Played& played) {
+    threaded[path.threads] += played.mostTasks == path.threads ? 1 : 0;
+    if (path.build != Profiled) return;
+    const std::vector<Profile::Turns> turns = played.world().profile().turns;
+    const auto anyTurn = [&](auto holds) {
+      return std::ranges::any_of(turns, [&](const auto& one) { return one.happening == "turn" && holds(one); }) ? 1 : 0;
+    };
+    ++scenarios;
+    mostlyWide += anyTurn([](const Profile::Turns& one) { return one.wide > one.scalar; });
+    blocked += anyTurn([](const Profile::Turns& one) { return one.wide > 0 && !one.preventedBy.empty(); });
+    if (!played.result.stop) return;
+    ++stopped;
+    errors.insert(played.result.stop->code);
+  }
+
+  int scenarios = 0;
+  int mostlyWide = 0;
+  int blocked = 0;
+  int stopped = 0;
+  std::array<int, 4> threaded{};  // By the number of threads.
+  std::set<ErrorCode> errors;
+};
+
+std::string firstFault(const Files& files, Coverage& coverage) {
+  const MemoryResolver resolver(files);
+  const std::array builds = {Scenario(kMainFile, coreNodes(), {&resolver, false, false}),
+                             Scenario(kMainFile, coreNodes(), {&resolver, true, false}),
+                             Scenario(kMainFile, coreNodes(), {&resolver, true, true})};
+  for (const Scenario& build : builds) {
+    if (build.library() == nullptr) return "it does not load:\n" + render(build.errors());
+  }
+  Played plain(builds[kPlainPath.build], kPlainPath);
+  if (!plain.result.failures.empty()) return render(plain.result);
+  for (const Path& path : kOtherPaths) {
+    Played other(builds[path.build], path);
+    std::string difference = compareLogs(plain.log, other.log);
+    if (difference.empty()) difference = compareWorlds(*builds[0].library(), plain.world(), other.world());
+    if (!difference.empty()) return concat("on the path '", path.name, "', ", difference);
+    coverage.note(path, other);
+  }
+  return "";
+}
+
+// Returns the scenario's path.
+std::string save(const Files& files, uint64_t seed) {
+  const std::filesystem::path folder = std::filesystem::path(testing::TempDir()) / concat("etho-seed-", seed);
+  std::filesystem::create_directories(folder);
+  for (const auto& [path, text] : files) std::ofstream(folder / path, std::ios::binary) << text;
+  return (folder / kMainFile).string();
+}
+
+std::pair<uint64_t, uint64_t> seedRange() {
+  const char* setting = std::getenv("ETHO_SEEDS");
+  if (setting == nullptr) return {1, kUsualSeeds};
+  const std::string range = setting;
+  return {std::stoull(range), std::stoull(range.substr(range.find('-') + 1))};
+}
+
+TEST(SameResults, OnEveryPath) {
+  const auto [first, last] = seedRange();
+  ASSERT_LE(first, last) << "ETHO_SEEDS is one seed, or FIRST-LAST";
+  Coverage coverage;
+  for (uint64_t seed = first; seed <= last; ++seed) {
+    const Files files = generateScenario(seed);
+    const std::string path = save(files, seed);  // Beforehand, so that it is there after a crash too.
+    const std::string fault = firstFault(files, coverage);
+    if (fault.empty()) {
+      std::error_code ignored;  // Another build may be running the same seed.
+      std::filesystem::remove_all(std::filesystem::path(path).parent_path(), ignored);
+    } else {
+      ADD_FAILURE() << "seed " << seed << ": " << fault << "\nto replay it: etho run [--plain] " << path;
+    }
+  }
+  std::cout << coverage.scenarios << " scenarios: " << coverage.mostlyWide << " ran mostly wide, " << coverage.blocked
+            << " were blocked in a wide run, " << coverage.threaded[2] << " ran on 2 threads, " << coverage.threaded[3]
+            << " on 3, and " << coverage.stopped << " stopped with " << coverage.errors.size() << " kinds of error\n";
+
+  if (last - first + 1 < kUsualSeeds) return;  // Too few to tell.
+  EXPECT_GT(coverage.mostlyWide, coverage.scenarios / 2);
+  EXPECT_GT(coverage.blocked, coverage.scenarios / 4);
+  EXPECT_GT(coverage.threaded[2], coverage.scenarios / 50);
+  EXPECT_GT(coverage.threaded[3], 0);
+  EXPECT_GT(coverage.stopped, coverage.scenarios / 10);
+  EXPECT_LT(coverage.stopped, coverage.scenarios / 2);
+  EXPECT_GE(coverage.errors.size(), 4U);
+}
+
+// So that a seed which fails on one machine can be looked into on another. Any change to the generator changes this.
+TEST(Generator, WritesTheSameFilesEverywhere) {
+  uint64_t hash = 0;
+  for (uint64_t seed = 1; seed <= 50; ++seed) {
+    for (const auto& [path, text] : generateScenario(seed)) {
+      for (const char byte : text) hash = hash * 1099511628211U + static_cast<unsigned char>(byte);
+    }
+  }
+  EXPECT_EQ(hash, 9139291250068961116U);
+}
+
+}  // namespace
+}  // namespace etho::test
