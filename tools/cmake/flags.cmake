@@ -19,7 +19,7 @@ function(etho_set_flags target)
   # The scalar interpreter's handlers end in calls that must become jumps.
   target_compile_options(${target} PRIVATE -foptimize-sibling-calls)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    target_compile_options(${target} PRIVATE -Wno-restrict)  # GCC 12 raises it for a plain "text" + std::string.
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow)  # GCC 12 raises them for a plain "text" + std::string.
   endif()
 
   if(ETHO_SANITIZE)
