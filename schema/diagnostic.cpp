@@ -21,7 +21,7 @@ std::string render(const Diagnostic& diagnostic, bool color) {
   const std::string gutter(number.size() + 2, ' ');
   if (!diagnostic.excerpt.empty()) {
     const int room = static_cast<int>(countCodePoints(diagnostic.excerpt)) - diagnostic.excerptColumn;
-    const std::string mark = "^" + std::string(std::max(0, std::min(diagnostic.length - 1, room)), '~');
+    const std::string mark = concat("^", std::string(std::max(0, std::min(diagnostic.length - 1, room)), '~'));
     out += concat(" ", number, " | ", diagnostic.excerpt, "\n");
     out += concat(gutter, "| ", std::string(diagnostic.excerptColumn - 1, ' '), paint("1;32", mark), "\n");
   }
