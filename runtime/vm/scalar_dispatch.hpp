@@ -31,6 +31,8 @@ Handler jumpHandler(const Choice& choice, bool outcome);
 
 // In scalar_control.cpp.
 Handler controlHandler(const Program& program, uint32_t address);
+
+// In scalar_actions.cpp.
 Handler actionHandler(const Program& program, uint32_t address, const Choice& choice);
 bool hasListShortcut(const Instruction& instruction);
 

@@ -1,0 +1,257 @@
+// The scalar interpreter's handlers for actions.
+// The commonest have a shortcut for when all is well; in any other case it hands over to the action's body.
+#include "runtime/vm/scalar_bodies.hpp"
+
+namespace etho {
+namespace {
+
+[[gnu::noinline]] void afterKernel(ScalarState& state) {
+  action::afterFunction(state.store, state.store.host,
+                        {state.instructions[state.failing - state.steps].site, state.self});
+}
+
+template <Mode kList, Mode kIndex, Mode kResult>
+struct ListGet {
+  static const Step* run(Cpu cpu) {
+    const Slot list = cpu.slot<kList>(cpu.step->a);
+    const Slot index = cpu.load<Slot, kIndex>(cpu.step->b);
+    if (index >= sizeOf(list)) [[unlikely]]
+      return cpu.handOver(handle<Act<action::ListGet>>);
+    const Slot item = objectAt(list)->slots()[index];
+    cpu.keep<kResult>(item);
+    cpu.keep<Mode::Last>(fromSlot<double>(item));
+    return cpu.next();
+  }
+};
+
+template <Mode kIndex, Mode kItem, Mode kList>
+struct ListSet {
+  static const Step* run(Cpu cpu) {
+    Object* list = objectAt(cpu.slot<kList>(cpu.step->result));
+    const Slot index = cpu.load<Slot, kIndex>(cpu.step->a);
+    if (list == nullptr || list->references != 1 || index >= list->size) [[unlikely]]
+      return cpu.handOver(handle<Act<action::ListSet>>);
+    list->slots()[index] = cpu.load<Slot, kItem>(cpu.step->b);
+    return cpu.next();
+  }
+};
+
+template <Mode kItem, Mode kList>
+struct ListAdd {
+  static const Step* run(Cpu cpu) {
+    Object* list = objectAt(cpu.slot<kList>(cpu.step->result));
+    if (list == nullptr || list->references != 1 || (list->size + 1) * sizeof(Slot) > list->capacity) [[unlikely]] {
+      return cpu.handOver(handle<Act<action::ListAdd>>);
+    }
+    list->slots()[list->size++] = cpu.load<Slot, kItem>(cpu.step->a);
+    return cpu.next();
+  }
+};
+
+// For lists of vectors, whose operands are too many for a step to hold.
+template <bool kSets, size_t kWidth>
+struct VectorItem {
+  static const Step* run(Cpu cpu) {
+    const Address* addresses = cpu.state.addresses + cpu.step->firstAddress;
+    const auto operand = [&](size_t index) -> Slot& {
+      return (addresses[index] & 1U) != 0 ? cpu.slot<Mode::Self>(addresses[index] - 1)
+                                          : cpu.slot<Mode::Slots>(addresses[index]);
+    };
+    const Slot list = operand(kSets ? 1 + kWidth : 0);
+    Slot* item = itemAt(list, operand(kSets ? 0 : 1), kWidth);
+    if (item == nullptr || (kSets && objectAt(list)->references != 1)) [[unlikely]] {
+      return cpu.handOver(handle<Act<std::conditional_t<kSets, action::ListSet, action::ListGet>>>);
+    }
+    for (size_t i = 0; i < kWidth; ++i) (kSets ? item[i] : operand(2 + i)) = kSets ? operand(1 + i) : item[i];
+    return cpu.next();
+  }
+};
+
+template <bool kSets>
+Handler vectorItemHandler(Type item) {
+  return item == kVec2 ? handle<VectorItem<kSets, 2>> : handle<VectorItem<kSets, 3>>;
+}
+
+template <Mode kList, Mode kResult>
+struct Length {
+  static const Step* run(Cpu cpu) {
+    cpu.slot<kResult>(cpu.step->result) = sizeOf(cpu.slot<kList>(cpu.step->a));
+    return cpu.next();
+  }
+};
+
+template <Mode kReference, Mode kOwner>
+struct Assign {
+  static const Step* run(Cpu cpu) {
+    Slot& owner = cpu.slot<kOwner>(cpu.step->result);
+    if (Object* old = objectAt(owner)) {
+      if (old->references == 1) return cpu.handOver(handle<Act<action::Assign>>);
+      --old->references;
+    }
+    owner = Heap::retain(cpu.slot<kReference>(cpu.step->a));
+    return cpu.next();
+  }
+};
+
+template <Mode kA, Mode kB, Mode kResult>
+struct EqualTexts {
+  static const Step* run(Cpu cpu) {
+    const Slot a = cpu.slot<kA>(cpu.step->a);
+    const Slot b = cpu.slot<kB>(cpu.step->b);
+    const bool differ =
+        sizeOf(a) != sizeOf(b) || (sizeOf(a) != 0 && objectAt(a)->bytes()[0] != objectAt(b)->bytes()[0]);
+    if (a != b && !differ) return cpu.handOver(handle<Act<action::Equal>>);
+    cpu.slot<kResult>(cpu.step->result) = toSlot(!differ);
+    return cpu.next();
+  }
+};
+
+// For a function that takes no text or list. Its `b` is the kernel.
+template <bool kMayAct, class Body>
+struct CallKernel {
+  static const Step* run(Cpu cpu) {
+    ScalarState& state = cpu.state;
+    Store& store = state.store;
+    if (store.intercept) [[unlikely]]
+      return cpu.handOver(handle<Act<Body>>);
+    const Kernel& kernel = state.kernels[cpu.step->b];
+    mayFail(cpu.step, cpu.self, state);
+    state.kernelCall.arguments.bases[1] = cpu.self;
+    state.kernelCall.arguments.addresses = state.addresses + cpu.step->firstAddress;
+    if (kMayAct) store.hostMayAct = true;
+    kernel.one(kernel.function.get(), state.kernelCall);
+    if (kMayAct) store.hostMayAct = false;
+    if (store.host.fault || (kMayAct && store.hostHasActed)) [[unlikely]]
+      afterKernel(state);
+    cpu.whole = 0;
+    cpu.reals = {};
+    return cpu.next();
+  }
+};
+
+Handler kernelHandler(const Kernel& kernel, Op op) {
+  if (!kernel.referenceInputs.empty()) return nullptr;
+  if (op == Op::Function) return handle<CallKernel<false, action::Function>>;
+  return kernel.traits->touches.declared ? handle<CallKernel<false, action::HostCall>>
+                                         : handle<CallKernel<true, action::HostCall>>;
+}
+
+// Its `b` is the FrameTag.
+template <class Then>
+struct Enter {
+  static const Step* run(Cpu cpu) {
+    const Slot record = action::deeper(cpu.slot<Mode::Slots>(cpu.step->a), cpu.step->b);
+    if (action::depthOf(record) > cpu.state.store.limits.depth) [[unlikely]]
+      return cpu.handOver(handle<Act<action::Enter>>);
+    cpu.slot<Mode::Slots>(cpu.step->result) = record;
+    ++cpu.step;
+    return Then::run(cpu);
+  }
+};
+
+using Call = Enter<Link<Jump>>;
+
+// For a small frame without owners, which begins at `a`, when all that is carried across is among the world's slots.
+template <bool kSpills, size_t kSize, size_t kValues, class Then>
+struct SwapFrame {
+  static const Step* run(Cpu cpu) {
+    SpillStack& stack = cpu.state.store.spilled;
+    if (kSpills && !stack.hasRoom(kSize)) [[unlikely]]
+      return cpu.handOver(handle<Act<action::Spill>>);
+    const Address* carried = cpu.state.addresses + cpu.step->firstAddress;
+    std::array<Slot, kValues> values{};
+    for (size_t i = 0; i < kValues; ++i) values[i] = cpu.slot<Mode::Slots>(carried[i]);
+
+    // Slot by slot: a wider load would have to wait for the narrow stores before it.
+    volatile Slot* registers = &cpu.slot<Mode::Slots>(cpu.step->a);
+    Slot* kept = kSpills ? stack.push(kSize) : stack.pop(kSize);
+    for (size_t i = 0; i < kSize; ++i) {
+      if constexpr (kSpills) {
+        kept[i] = registers[i];
+      } else {
+        registers[i] = kept[i];
+      }
+    }
+    for (size_t i = 0; i < kValues; ++i) cpu.slot<Mode::Slots>(carried[kValues + i]) = values[i];
+    ++cpu.step;
+    return Then::run(cpu);
+  }
+};
+
+template <bool kSpills, class Then>
+Handler swapHandler(size_t size, size_t values) {
+  constexpr size_t kSizes = 14;
+  constexpr size_t kCounts = kSpills ? 7 : 3;
+  static constexpr auto kHandlers = []<size_t... kIndexes>(std::index_sequence<kIndexes...> /*all*/) {
+    return std::array<Handler, kSizes * kCounts>{
+        handle<SwapFrame<kSpills, kIndexes / kCounts, kIndexes % kCounts, Then>>...};
+  }
+  (std::make_index_sequence<kSizes * kCounts>());
+  return size < kSizes && values < kCounts ? kHandlers[size * kCounts + values] : nullptr;
+}
+
+Handler callShortcut(const Program& program, uint32_t address) {
+  const Instruction& instruction = program.code.instructions[address];
+  if (instruction.op == Op::Enter) {
+    if (beginsWith(program, address + 1, {Op::Link, Op::Jump})) return handle<Call>;
+    return beginsWith(program, address + 1, {Op::Link}) ? handle<Enter<Link<Dispatch>>> : handle<Enter<Dispatch>>;
+  }
+  const Frame& frame = program.frames[instruction.extra];
+  const std::span<const Operand> carried = program.code.inputs(instruction);
+  if (frame.owners > 0 ||
+      std::any_of(carried.begin(), carried.end(), [](Operand value) { return value.in(Space::Local); }))
+    return nullptr;
+  if (instruction.op == Op::Unspill) return swapHandler<false, Dispatch>(frame.plain, carried.size());
+  return beginsWith(program, address + 1, {Op::Enter, Op::Link, Op::Jump})
+             ? swapHandler<true, Call>(frame.plain, carried.size())
+             : nullptr;
+}
+
+Handler shortcut(const Program& program, uint32_t address, const Choice& choice) {
+  const Instruction& instruction = program.code.instructions[address];
+  const UpTo<Mode::Self> a{choice.a};
+  const UpTo<Mode::Self> result{choice.result == Mode::Self ? Mode::Self : Mode::Slots};
+  const UpTo<Mode::Last> anyA{choice.a};
+  const UpTo<Mode::Last> anyB{choice.b};
+  switch (instruction.op) {
+    case Op::Enter:
+    case Op::Spill:
+    case Op::Unspill: return callShortcut(program, address);
+    case Op::ListGet:
+    case Op::ListSet:
+      if (!instruction.type.item().isVector()) break;
+      return (instruction.op == Op::ListSet ? vectorItemHandler<true>
+                                            : vectorItemHandler<false>)(instruction.type.item());
+    case Op::Function:
+    case Op::HostCall: return kernelHandler(program.kernels[instruction.extra], instruction.op);
+    case Op::Length: return withModes([](auto... modes) -> Handler { return handle<Length<modes...>>; }, a, result);
+    case Op::Assign: return withModes([](auto... modes) -> Handler { return handle<Assign<modes...>>; }, a, result);
+    case Op::Equal:
+      if (instruction.type != kText) return nullptr;
+      return withModes([](auto... modes) -> Handler { return handle<EqualTexts<modes...>>; }, a,
+                       UpTo<Mode::Self>{choice.b}, result);
+    default: break;
+  }
+  if (!hasListShortcut(instruction)) return nullptr;
+  if (instruction.op == Op::ListAdd)
+    return withModes([](auto... modes) -> Handler { return handle<ListAdd<modes...>>; }, anyA, result);
+  if (instruction.op == Op::ListSet)
+    return withModes([](auto... modes) -> Handler { return handle<ListSet<modes...>>; }, anyA, anyB, result);
+  return withModes([](auto... modes) -> Handler { return handle<ListGet<modes...>>; }, a, anyB,
+                   UpTo<Mode::Last>{choice.result});
+}
+
+}  // namespace
+
+bool hasListShortcut(const Instruction& instruction) {
+  if (instruction.op == Op::ListGet) return instruction.outputs == 1;
+  const bool changes = instruction.op == Op::ListSet || instruction.op == Op::ListAdd;
+  return changes && !instruction.type.item().isReference() && instruction.type.item().width() == 1;
+}
+
+Handler actionHandler(const Program& program, uint32_t address, const Choice& choice) {
+  if (const Handler quick = shortcut(program, address, choice)) return quick;
+  return withAction(choice.op, []<class Body>(Body /*body*/) -> Handler { return handle<Act<Body>>; });
+}
+
+}  // namespace etho
