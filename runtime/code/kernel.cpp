@@ -26,7 +26,7 @@ void keepingFault(HostLink& host, Work work) {
 
 }  // namespace
 
-void KernelCall::fail(std::string message) const {
+void KernelCall::fail(std::string_view message) const {
   if (!host->fault) host->fault.emplace(ErrorCode::HostError, printable(message));
 }
 

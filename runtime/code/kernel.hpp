@@ -53,7 +53,7 @@ struct HostLink {
 
 // None of these throws.
 struct KernelCall {
-  void fail(std::string message) const;
+  void fail(std::string_view message) const;
   void setText(Slot& owner, std::string_view text) const;
   void setValue(Slot& owner, const Value& value) const;
 
@@ -143,7 +143,7 @@ class HostCall {
   // Read all the inputs first: an output may lie where an input did. A value that does not fit fails the call.
   void setOutput(size_t index, const Value& value) const;
   void clearOutputs() const;
-  void fail(std::string message) const { call_.fail(std::move(message)); }
+  void fail(std::string_view message) const { call_.fail(message); }
 
  private:
   const Kernel& kernel_;

@@ -128,12 +128,11 @@ TermId Typing::join(std::span<const Use> parts) {
 std::optional<int> Typing::cost(TermId term, Type type) const {
   const Term& from = (*this)[term];
   if (from.kind == Kind::Literal) return conversionCost(*from.json, type);
+  const bool isNone = from.kind == Kind::Constant && from.type == kInstance;
   if (from.type == type) {
     if (from.kind != Kind::OpenList) return 0;
-  } else if (from.type == kInt && type == kFloat) {
+  } else if ((from.type == kInt && type == kFloat) || (isNone && type.isHost())) {
     return 1;
-  } else if (from.kind == Kind::Constant && from.type == kInstance && type.isHost()) {
-    return 1;  // `none`.
   } else if (from.kind != Kind::OpenList) {
     const bool holdsNothing = from.type.base() == Type::Base::Nothing && from.type.depth() <= type.depth();
     return holdsNothing ? std::optional(0) : std::nullopt;
