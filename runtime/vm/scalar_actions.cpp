@@ -106,8 +106,8 @@ struct EqualTexts {
   }
 };
 
-// For a function that takes no text or list. Its `b` is the kernel.
-template <bool kMayAct, class Body>
+// Its `b` is the kernel. Only a pure node's function may read texts or lists here, since nothing need hold them for it.
+template <bool kMayAct, class Body, bool kReadsReferences = false>
 struct CallKernel {
   static const Step* run(Cpu cpu) {
     ScalarState& state = cpu.state;
@@ -118,6 +118,10 @@ struct CallKernel {
     mayFail(cpu.step, cpu.self, state);
     state.kernelCall.arguments.bases[1] = cpu.self;
     state.kernelCall.arguments.addresses = state.addresses + cpu.step->firstAddress;
+    if constexpr (kReadsReferences) {
+      for (const uint32_t slot : kernel.referenceInputs)
+        cpu.fuel -= static_cast<int64_t>(sizeOf(state.kernelCall.arguments[slot]) >> Fuel::kItemsPerStepLog2);
+    }
     if (kMayAct) store.hostMayAct = true;
     kernel.one(kernel.function.get(), state.kernelCall);
     if (kMayAct) store.hostMayAct = false;
@@ -130,7 +134,8 @@ struct CallKernel {
 };
 
 Handler kernelHandler(const Kernel& kernel, Op op) {
-  if (!kernel.referenceInputs.empty()) return nullptr;
+  if (!kernel.referenceInputs.empty())
+    return op == Op::Function ? handle<CallKernel<false, action::Function, true>> : nullptr;
   if (op == Op::Function) return handle<CallKernel<false, action::Function>>;
   return kernel.traits->touches.declared ? handle<CallKernel<false, action::HostCall>>
                                          : handle<CallKernel<true, action::HostCall>>;
