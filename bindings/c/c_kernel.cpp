@@ -67,6 +67,10 @@ void runFor(etho_call& call, Self self) {
   call.self = toSlot(self.instance());
 }
 
+constexpr size_t offsetIn(size_t port, size_t slot) {
+  return port * sizeof(etho_value) + offsetof(etho_value, as) + slot * sizeof(Slot);
+}
+
 void put(Ports& ports, size_t offset, Slot slot) {
   std::memcpy(reinterpret_cast<std::byte*>(ports.data()) + offset, &slot, sizeof slot);
 }
@@ -87,7 +91,8 @@ Slot take(const Ports& ports, size_t offset) {
   return false;
 }
 
-bool succeeded(const Function& function, const char* failure, const Ports& ports, const KernelCall& call) {
+[[gnu::noinline]] bool succeeded(const Function& function, const char* failure, const Ports& ports,
+                                 const KernelCall& call) {
   if (failure != nullptr) return failWith(call, failure);
   for (size_t i = function.inputs; i < function.ports; ++i) {
     if (ports[i].type != function.tags[i]) return failOnType(call, function.types[i]);
@@ -137,8 +142,9 @@ void runGeneral(const void* data, KernelCall& kernelCall) try {
   kernelCall.fail(rejection.message);
 }
 
-// For plain ports that take so many slots, which lets the loops over them unroll.
-template <size_t kIn, size_t kOut>
+// For plain ports that take so many slots, which lets the loops over them unroll. With kDense, each side has one port
+// at most and none is a bool, so that nothing about the ports is looked up.
+template <size_t kIn, size_t kOut, bool kDense>
 class Unrolled {
  public:
   static void one(const void* data, KernelCall& kernelCall) {
@@ -149,10 +155,11 @@ class Unrolled {
     setTypes(function, ports);
     etho_call call = beginCall(function, *kernelCall.host);
     runFor(call, {kernelCall.arguments.ownSlots(), *kernelCall.host});
-    run(function, call, ports, kernelCall, [&](size_t slot) -> Slot& { return kernelCall.arguments[slot]; });
+    run(function, function.canFail, call, ports, kernelCall,
+        [&](size_t slot) -> Slot& { return kernelCall.arguments[slot]; });
   }
 
-  static void each(const void* data, KernelCall& firstLane, Mask lanes) {
+  [[gnu::flatten]] static void each(const void* data, KernelCall& firstLane, Mask lanes) {
     const Function& function = *static_cast<const Function*>(data);
     Ports ports;
     setTypes(function, ports);
@@ -160,44 +167,58 @@ class Unrolled {
     std::array<Slot*, kIn + kOut> columns{};
     for (size_t slot = 0; slot != columns.size(); ++slot) columns[slot] = &firstLane.arguments[slot];
     const Slot* own = firstLane.arguments.ownSlots();
-    forEachLaneQuickly(lanes, [&](size_t lane) {
+    const auto runLane = [&](size_t lane, bool canFail) {
       runFor(call, {own + lane, *firstLane.host});
-      run(function, call, ports, firstLane, [&](size_t slot) -> Slot& { return columns[slot][lane]; });
-    });
+      run(function, canFail, call, ports, firstLane, [&](size_t slot) -> Slot& { return columns[slot][lane]; });
+    };
+    if (function.canFail) return forEachLane(lanes, [&](size_t lane) { runLane(lane, true); });
+    forEachLaneQuickly(lanes, [&](size_t lane) { runLane(lane, false); });
   }
 
  private:
   // There are no more ports than slots.
   static void setTypes(const Function& function, Ports& ports) {
-    for (size_t i = 0; i != std::max<size_t>(kIn + kOut, 1); ++i) ports[i].type = function.tags[i];
+    const size_t most = kDense ? kDenseInputs + (kOut > 0 ? 1 : 0) : kIn + kOut;
+    for (size_t i = 0; i != std::max<size_t>(most, 1); ++i) ports[i].type = function.tags[i];
   }
 
-  [[gnu::always_inline]] static void run(const Function& function, const etho_call& call, Ports& ports,
-                                         const KernelCall& kernelCall, auto slotAt) {
-    for (size_t slot = 0; slot != kIn; ++slot) put(ports, function.offsets[slot], slotAt(slot));
-    for (size_t slot = kIn; slot != kIn + kOut; ++slot) put(ports, function.offsets[slot], 0);
-    const char* failure = function.run(&call, ports.data(), ports.data() + (kIn == 0 ? 0 : function.inputs));
-    if (function.canFail && !succeeded(function, failure, ports, kernelCall)) return;
-    for (size_t slot = kIn; slot != kIn + kOut; ++slot)
-      slotAt(slot) = std::min(take(ports, function.offsets[slot]), function.highest[slot]);
+  static size_t offsetOf(const Function& function, size_t slot) {
+    if (!kDense) return function.offsets[slot];
+    return offsetIn(slot < kIn ? 0 : kDenseInputs, slot < kIn ? slot : slot - kIn);
   }
+
+  static bool surelyWell(const Function& function, const char* failure, const Ports& ports) {
+    return kDense && failure == nullptr && (kOut == 0 || ports[kDenseInputs].type == function.tags[kDenseInputs]);
+  }
+
+  [[gnu::always_inline]] static void run(const Function& function, bool canFail, const etho_call& call, Ports& ports,
+                                         const KernelCall& kernelCall, auto slotAt) {
+    for (size_t slot = 0; slot != kIn; ++slot) put(ports, offsetOf(function, slot), slotAt(slot));
+    for (size_t slot = kIn; slot != kIn + kOut; ++slot) put(ports, offsetOf(function, slot), 0);
+    const char* failure = function.run(&call, ports.data(), ports.data() + (kDense ? kDenseInputs : function.inputs));
+    if (canFail && !surelyWell(function, failure, ports) && !succeeded(function, failure, ports, kernelCall)) return;
+    for (size_t slot = kIn; slot != kIn + kOut; ++slot) {
+      slotAt(slot) = std::min(take(ports, offsetOf(function, slot)), kDense ? ~Slot{0} : function.highest[slot]);
+    }
+  }
+
+  static constexpr size_t kDenseInputs = kIn > 0 ? 1 : 0;
 };
 
 // Up to two vec3 in, and one out.
 constexpr size_t kUnrolledIn = 7;
 constexpr size_t kUnrolledOut = 4;
 
-template <size_t... kShapes>
+template <bool kDense, size_t... kShapes>
 void unroll(Kernel& kernel, size_t shape, std::index_sequence<kShapes...> /*all*/) {
-  kernel.one = std::array{Unrolled<kShapes / kUnrolledOut, kShapes % kUnrolledOut>::one...}[shape];
-  kernel.each = std::array{Unrolled<kShapes / kUnrolledOut, kShapes % kUnrolledOut>::each...}[shape];
+  kernel.one = std::array{Unrolled<kShapes / kUnrolledOut, kShapes % kUnrolledOut, kDense>::one...}[shape];
+  kernel.each = std::array{Unrolled<kShapes / kUnrolledOut, kShapes % kUnrolledOut, kDense>::each...}[shape];
 }
 
 void addPorts(Function& function, const std::vector<Type>& types) {
   for (const Type type : types) {
     for (int i = 0; i < type.width(); ++i, ++function.slots) {
-      function.offsets[function.slots] =
-          function.ports * sizeof(etho_value) + offsetof(etho_value, as) + i * sizeof(Slot);
+      function.offsets[function.slots] = offsetIn(function.ports, i);
       function.highest[function.slots] = type == kBool ? 1 : ~Slot{0};
     }
     function.types[function.ports] = type;
@@ -224,8 +245,13 @@ Kernel makeKernel(const etho_node& node, std::vector<Type> inputs, std::vector<T
   const size_t outputSlots = function.slots - function.inputSlots;
   if (function.inputSlots < kUnrolledIn && outputSlots < kUnrolledOut &&
       std::none_of(function.types.begin(), function.types.end(), [](Type type) { return type.isReference(); })) {
-    unroll(kernel, function.inputSlots * kUnrolledOut + outputSlots,
-           std::make_index_sequence<kUnrolledIn * kUnrolledOut>());
+    const size_t shape = function.inputSlots * kUnrolledOut + outputSlots;
+    const bool hasBool = std::find(function.types.begin(), function.types.end(), kBool) != function.types.end();
+    if (function.inputs <= 1 && function.ports - function.inputs <= 1 && !hasBool) {
+      unroll<true>(kernel, shape, std::make_index_sequence<(Type::kWidest + 1) * kUnrolledOut>());
+    } else {
+      unroll<false>(kernel, shape, std::make_index_sequence<kUnrolledIn * kUnrolledOut>());
+    }
   }
   return kernel;
 }
