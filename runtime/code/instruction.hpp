@@ -102,7 +102,6 @@ struct OpInfo {
 
 const OpInfo& info(Op op);
 constexpr bool isOperation(Op op) { return op < Op::Assign; }
-constexpr bool isComparison(Op op) { return op >= Op::EqualInt && isOperation(op); }
 constexpr bool isAction(Op op) { return !isOperation(op) && op < Op::Jump; }
 
 // The most slots that a Spill or an Unspill carries across.

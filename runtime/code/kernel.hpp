@@ -29,6 +29,8 @@ inline constexpr uint32_t kFixedColumns = 3;
 // rather than from the registers.
 using Address = uint32_t;
 
+constexpr Address addressOfLocal(Operand local) { return static_cast<Address>(local.index() * sizeof(Column)) | 1U; }
+
 // One instance's view of an instruction's operands. The wide interpreter gets the next lane's by moving both bases
 // on by a slot.
 struct Arguments {

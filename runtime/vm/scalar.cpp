@@ -134,7 +134,7 @@ ScalarCode::ScalarCode(const Program& program) {
   const Code& code = program.code;
   addresses.reserve(code.operands.size());
   for (const Operand operand : code.operands)
-    addresses.push_back(offsetOf(operand, program) | (operand.in(Space::Local) ? 1U : 0U));
+    addresses.push_back(operand.in(Space::Local) ? addressOfLocal(operand) : offsetOf(operand, program));
 
   const std::vector<Choice> choices = ModeChooser(program).choose();
   steps.reserve(choices.size());

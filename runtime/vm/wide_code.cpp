@@ -52,7 +52,7 @@ class WideTranslator {
 
  private:
   Address addressOf(Operand operand) {
-    if (operand.in(Space::Local)) return static_cast<Address>(operand.index() * sizeof(Column)) | 1U;
+    if (operand.in(Space::Local)) return addressOfLocal(operand);
     const auto [entry, isNew] = columns_.try_emplace(operand.key(), out_.columns);
     if (isNew) {
       const WideCode::Uniform uniform{out_.columns++, program_.slotOf(operand)};

@@ -55,7 +55,7 @@ class WideInterpreter::SomeLanes {
   }
 
  private:
-  static Address addressOf(StateCell cell) { return static_cast<Address>(cell.read().index() * sizeof(Column)) | 1U; }
+  static Address addressOf(StateCell cell) { return addressOfLocal(cell.read()); }
 
   WideInterpreter& wide_;
   Mask lanes_;

@@ -19,15 +19,6 @@ namespace {
 
 using nlohmann::json;
 
-class OneFile final : public Resolver {
- public:
-  explicit OneFile(const std::string& text) : text_(text) {}
-  Result<std::string, std::string> read(const std::string& /*path*/) const override { return text_; }
-
- private:
-  const std::string& text_;
-};
-
 [[noreturn]] void giveUp(const std::string& why) {
   std::fputs(why.c_str(), stderr);
   std::exit(1);
@@ -39,8 +30,9 @@ void require(Status status) {
 
 Library load(const std::string& text) {
   static const Registry kNodes = standardNodes();
-  const OneFile file(text);
-  auto library = Library::load("measured.json", kNodes, {&file});
+  MemoryFiles files;
+  files.add("measured.json", text);
+  auto library = Library::load("measured.json", kNodes, {&files});
   if (!library) giveUp(render(library.error()));
   return *library;
 }

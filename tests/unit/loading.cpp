@@ -10,17 +10,17 @@ namespace etho::test {
 namespace {
 
 Result<Library, Diagnostics> tryToLoad(const std::string& text, LoadOptions options, const Registry& nodes) {
-  const MemoryResolver resolver(Files{{kMainFile, text}});
+  const MemoryFiles resolver = resolverOf({{kMainFile, text}});
   options.resolver = &resolver;
   return Library::load(kMainFile, nodes, options);
 }
 
 }  // namespace
 
-Result<std::string, std::string> MemoryResolver::read(const std::string& path) const {
-  const auto found = files_.find(path);
-  if (found == files_.end()) return Failure{std::string("there is no such file")};
-  return found->second;
+MemoryFiles resolverOf(const Files& files) {
+  MemoryFiles resolver;
+  for (const auto& [path, text] : files) resolver.add(path, text);
+  return resolver;
 }
 
 const Registry& coreNodes() {

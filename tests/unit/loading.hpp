@@ -4,7 +4,6 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "runtime/world/library.hpp"
 
@@ -14,14 +13,7 @@ namespace etho::test {
 using Files = std::map<std::string, std::string>;
 inline constexpr const char* kMainFile = "main.json";
 
-class MemoryResolver final : public Resolver {
- public:
-  explicit MemoryResolver(Files files) : files_(std::move(files)) {}
-  Result<std::string, std::string> read(const std::string& path) const override;
-
- private:
-  Files files_;
-};
+MemoryFiles resolverOf(const Files& files);
 
 const Registry& coreNodes();
 

@@ -182,7 +182,7 @@ struct Coverage {
 };
 
 std::string firstFault(const Files& files, Coverage& coverage) {
-  const MemoryResolver resolver(files);
+  const MemoryFiles resolver = resolverOf(files);
   const std::array builds = {Scenario(kMainFile, coreNodes(), {&resolver, false, false}),
                              Scenario(kMainFile, coreNodes(), {&resolver, true, false}),
                              Scenario(kMainFile, coreNodes(), {&resolver, true, true})};
