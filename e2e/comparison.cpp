@@ -6,6 +6,7 @@
 #include <dtl/dtl.hpp>
 #include <vector>
 
+#include <map>
 #include "schema/text.hpp"
 
 namespace etho {
@@ -20,6 +21,18 @@ constexpr size_t kMostDiffLines = 40;
 bool isClose(double a, double b) {
   const double allowed = std::max(1e-9 * std::max(std::abs(a), std::abs(b)), 1e-12);
   return a == b || (std::isfinite(a - b) && std::abs(a - b) <= allowed);
+}
+
+// The order does not count, since a JSON object has none.
+bool matchesMap(const std::vector<Value>& expected, const std::vector<Value>& actual) {
+  const auto keyOf = [](const Value& key) { return std::pair(key.slots()[0], std::string_view(key.asText())); };
+  std::map<std::pair<Slot, std::string_view>, const Value*> values;
+  for (size_t i = 0; i < actual.size(); i += 2) values[keyOf(actual[i])] = &actual[i + 1];
+  for (size_t i = 0; i < expected.size(); i += 2) {
+    const auto found = values.find(keyOf(expected[i]));
+    if (found == values.end() || !matches(expected[i + 1], *found->second)) return false;
+  }
+  return expected.size() == actual.size();
 }
 
 // A diff of everything could take time in the square of the logs' length.
@@ -60,10 +73,12 @@ Diff withoutFarLines(const Diff& all, bool startsLate) {
 
 bool matches(const Value& expected, const Value& actual) {
   const Type type = expected.type();
-  if (type.isList()) {
+  if (type.isMap()) return matchesMap(expected.items(), actual.items());
+  if (type.isList() || type.isStruct()) {
     return std::equal(expected.items().begin(), expected.items().end(), actual.items().begin(), actual.items().end(),
                       matches);
   }
+  if (type.isInstance()) return expected.asInstance() == actual.asInstance();
   if (type != kFloat && !type.isVector()) return expected == actual;
   for (int i = 0; i < type.width(); ++i) {
     if (!isClose(expected.component(i), actual.component(i))) return false;

@@ -26,7 +26,7 @@ size_t indexOf(const Json& member, std::span<const Output> ports) {
 
 bool fit(std::span<const Json> given, std::span<const Output> ports) {
   Reporter unheard;
-  const InstanceFinder anyone = [](const Name&) { return Instance(); };
+  const InstanceFinder anyone = [](const Name&, Type) { return Instance(); };
   return std::all_of(given.begin(), given.end(), [&](const Json& member) {
     const size_t port = indexOf(member, ports);
     return port < ports.size() && readLiteral(member, ports[port].type, unheard, anyone);

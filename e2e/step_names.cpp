@@ -20,7 +20,7 @@ Name partOf(const Name& key, size_t offset, size_t length = std::string_view::np
 }
 
 InstanceFinder finderOf(const StepNames& names) {
-  return [&names](const Name& name) { return names.instance(name); };
+  return [&names](const Name& name, Type type) { return names.instance(name, type); };
 }
 
 }  // namespace
@@ -31,8 +31,8 @@ StepNames::StepNames(const Program* program, Reporter& reporter) : program_(prog
   for (const Scene::Group& group : program->scene.groups) nextSerial_ += group.count;
 }
 
-std::optional<Instance> StepNames::instance(const Name& name) const {
-  return program_ != nullptr ? findInstance(instances_, name, reporter_) : std::nullopt;
+std::optional<Instance> StepNames::instance(const Name& name, Type type) const {
+  return program_ != nullptr ? findInstance(*program_, instances_, name, type, reporter_) : std::nullopt;
 }
 
 std::optional<BehaviorId> StepNames::behavior(const Name& name) const {
@@ -129,12 +129,12 @@ Instance Script::resolve(const World& world, Instance standIn) const {
 // Recurses as deep as a type is nested, which is bounded.
 Value Script::resolve(const World& world, const Value& value) const {
   const Type type = value.type();
-  if (type.base() != Type::Base::Instance) return value;
-  if (!type.isList()) return resolve(world, value.asInstance());
+  if (type.isInstance()) return resolve(world, value.asInstance());
+  if (value.items().empty()) return value;
   std::vector<Value> items;
   items.reserve(value.items().size());
   for (const Value& item : value.items()) items.push_back(resolve(world, item));
-  return Value::list(type.item(), std::move(items));
+  return Value::of(type, std::move(items));
 }
 
 std::vector<Argument> Script::resolve(const World& world, std::vector<Argument> arguments) const {

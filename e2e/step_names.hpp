@@ -28,7 +28,7 @@ class StepNames {
 
   bool loaded() const { return program_ != nullptr; }
 
-  std::optional<Instance> instance(const Name& name) const;
+  std::optional<Instance> instance(const Name& name, Type type = kInstance) const;
   std::optional<BehaviorId> behavior(const Name& name) const;
   std::optional<EventId> event(const Name& name) const;
   std::optional<Target<VariableId>> variable(const Name& path) const;

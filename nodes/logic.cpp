@@ -7,16 +7,23 @@
 namespace etho {
 namespace {
 
-// The tests that all hold if the two inputs are equal.
+// The tests that all hold if two values are equal. Recurses as deep as structs are nested.
+void addEqualityTests(Type type, const Operands& a, const Operands& b, Assembler& code, std::vector<Test>& tests) {
+  if (type.isStruct()) {
+    for (const Field& field : type.fields())
+      addEqualityTests(field.type, a.part(field.offset, field.type), b.part(field.offset, field.type), code, tests);
+  } else if (type.isReference()) {
+    tests.push_back({Op::LessInt, code.integer(0), code.compute(Op::Equal, {a[0], b[0]}, 0, type)});
+  } else {
+    const Op op = type == kFloat || type.isVector() ? Op::EqualFloat : Op::EqualInt;
+    for (size_t i = 0; i < a.size(); ++i) tests.push_back({op, code.component(a, type, i), code.component(b, type, i)});
+  }
+}
+
 std::vector<Test> equalityTests(Lowering& node) {
-  const Type type = node.type(0);
   const Operands a = node.read(0);
-  const Operands b = node.read(1);
-  if (type.isReference())
-    return {{Op::LessInt, node.code.integer(0), node.code.compute(Op::Equal, {a[0], b[0]}, 0, type)}};
   std::vector<Test> tests;
-  for (size_t i = 0; i < a.size(); ++i)
-    tests.push_back({type == kFloat || type.isVector() ? Op::EqualFloat : Op::EqualInt, a[i], b[i]});
+  addEqualityTests(node.type(0), a, node.read(1), node.code, tests);
   return tests;
 }
 
@@ -65,7 +72,7 @@ auto shortCircuit(bool decisive) {
 
 Operands select(Lowering& node) {
   Assembler& code = node.code;
-  const Places result = code.temporaries(node.type(1));
+  Places result = code.temporaries(node.type(1));
   const Label otherwise = code.label();
   const Label done = code.label();
   node.jumpIf(0, false, otherwise);

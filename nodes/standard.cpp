@@ -10,6 +10,9 @@ Registry standardNodes() {
   declareStateNodes(nodes);
   declareFlowNodes(nodes);
   declareDataNodes(nodes);
+  declareListNodes(nodes);
+  declareMapNodes(nodes);
+  declareTextNodes(nodes);
   declareWorldNodes(nodes);
   declareMathNodes(nodes);
   declareLogicNodes(nodes);

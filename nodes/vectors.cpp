@@ -76,12 +76,12 @@ void declareVectorNodes(Registry& nodes) {
       .runVectorized(kDistanceSquared<Vec2>)
       .runVectorized(kDistanceSquared<Vec3>);
 
-  nodes.pure("Length", "The length of a vector, the number of a list's items, or the number of a text's code points.")
+  nodes.pure("Length", "The length of a vector, or the number of a list's items, a map's keys or a text's code points.")
       .in("value")
       .runVectorized(kLength<Vec2>)
       .runVectorized(kLength<Vec3>)
-      .value({kAny.list()}, kInt,
-             [](Lowering& node) { return Operands{node.code.compute(Op::Length, {node.read(0)[0]})}; })
+      .operation({kAny.list()}, kInt, Op::Length)
+      .operation({kAnyMap}, kInt, Op::Length)
       .touchesNothing()
       .run([](std::string_view text) { return static_cast<int64_t>(countCodePoints(text)); });
 

@@ -15,30 +15,6 @@ using Kind = Json::Kind;
 // Each node that sends an event names a value for every parameter.
 constexpr size_t kMostParameters = 256;
 
-Type readType(const Json* json, Reporter& reporter) {
-  if (json == nullptr || !expectKind(*json, Kind::Text, "a type", reporter, R"(write its name alone, as in "int")"))
-    return {};
-  if (const std::optional<Type> type = Type::parse(json->text())) return *type;
-  const std::string_view written = json->text();
-  if (std::count(written.begin(), written.end(), '<') > Type::kDeepest) {
-    reporter.error(json->location(), concat("lists are nested more than ", Type::kDeepest, " deep"));
-    return {};
-  }
-  if (written.find(':') != std::string_view::npos) {
-    reporter.error(json->location(), concat("unknown type ", quote(written)), std::string(kHostHint));
-    return {};
-  }
-  Suggestion suggestion(written);
-  for (const Type type : kNamedTypes) {
-    suggestion.consider(type.name());
-    suggestion.consider(type.list().name());
-  }
-  reporter.error(json->location(), concat("unknown type ", quote(written)),
-                 suggestion.best().empty() ? "the types are bool, int, float, text, vec2, vec3, instance and list<T>"
-                                           : suggestion.hint());
-  return {};
-}
-
 bool readIsGlobal(const Fields& fields, Reporter& reporter) {
   const Json* scope = fields.optional("scope", Kind::Text);
   if (scope == nullptr || scope->text() == "local") return false;
@@ -53,9 +29,9 @@ VariableDocument readVariable(const Json& json, Reporter& reporter) {
   expectIdentifier(json.key(), "a variable", reporter);
   if (!expectKind(json, Kind::Object, "a variable", reporter, R"(write { "type": "int", "value": 3 })"))
     return {json.key(), {}};
-  const Fields fields(json, "a variable", {"type", "value", "scope"}, reporter);
-  return {json.key(), readType(fields.required("type"), reporter), fields.optional("value"),
-          readIsGlobal(fields, reporter)};
+  const Fields fields(json, "a variable", {"type", "value", "scope", "public"}, reporter);
+  return {json.key(), fields.required("type"), fields.optional("value"), readIsGlobal(fields, reporter),
+          fields.flag("public")};
 }
 
 class MachineReader {
@@ -142,20 +118,17 @@ class MachineReader {
   std::unordered_set<std::string_view> names_;
 };
 
-EventDocument readEvent(const Json& json, Reporter& reporter) {
-  EventDocument event{json.key(), {}};
-  expectIdentifier(json.key(), "an event", reporter);
-  if (!expectKind(json, Kind::Object, "an event", reporter, R"(write its parameters: { "damage": "int" }, or {})"))
-    return event;
+// `what` is "an event" or "a struct", and `member` is "parameter" or "field".
+RecordDocument readRecord(const Json& json, std::string_view what, std::string_view member, Reporter& reporter) {
+  expectIdentifier(json.key(), what, reporter);
+  if (!expectKind(json, Kind::Object, what, reporter, concat("write its ", member, R"(s: { "damage": "int" })")))
+    return {json.key(), {}};
   if (json.items().size() > kMostParameters) {
-    reporter.error(json.key().location, concat("an event can have at most ", kMostParameters, " parameters"));
-    return event;
+    reporter.error(json.key().location, concat(what, " can have at most ", kMostParameters, " ", member, "s"));
+    return {json.key(), {}};
   }
-  for (const Json& parameter : json.items()) {
-    expectIdentifier(parameter.key(), "a parameter", reporter);
-    event.parameters.push_back({parameter.key(), readType(&parameter, reporter)});
-  }
-  return event;
+  for (const Json& one : json.items()) expectIdentifier(one.key(), concat("a ", member), reporter);
+  return {json.key(), json.items()};
 }
 
 RuleDocument readRule(const Json& json, Reporter& reporter) {
@@ -208,17 +181,18 @@ NodeDocument readNode(const Json& json, std::string_view behavior, Reporter& rep
 }  // namespace
 
 BehaviorDocument readBehavior(const Json& json, bool topOfFile, Reporter& reporter) {
-  static constexpr std::array<std::string_view, 10> kKeys = {"name",        "uses",  "variables", "machines", "events",
-                                                             "transitions", "nodes", "etho",      "$schema",  "editor"};
+  static constexpr std::string_view kKeys[] = {"name",        "uses",  "variables", "machines", "events", "structs",
+                                               "transitions", "nodes", "etho",      "$schema",  "editor"};
   const Json* written = json.find("name");
   const Reporter::Within within(reporter, written != nullptr && written->is(Kind::Text) ? written->text() : "");
   const size_t errors = reporter.count();
-  const Fields fields(json, "a behavior", std::span(kKeys).first(topOfFile ? 10 : 8), reporter);
+  const Fields fields(json, "a behavior", std::span(kKeys).first(std::size(kKeys) - (topOfFile ? 0 : 2)), reporter);
   BehaviorDocument behavior;
   behavior.usesAsWritten = fields.items("uses", Kind::Array);
   const auto variables = fields.items("variables", Kind::Object);
   const auto machines = fields.items("machines", Kind::Object);
   const auto events = fields.items("events", Kind::Object);
+  const auto structs = fields.items("structs", Kind::Object);
   behavior.complete = reporter.count() == errors;
 
   if (topOfFile || fields.optional("etho") != nullptr) checkFileHeader(fields, reporter);
@@ -228,7 +202,8 @@ BehaviorDocument readBehavior(const Json& json, bool topOfFile, Reporter& report
   }
   for (const Json& item : variables) behavior.variables.push_back(readVariable(item, reporter));
   for (const Json& item : machines) behavior.machines.push_back(MachineReader(reporter).read(item));
-  for (const Json& item : events) behavior.events.push_back(readEvent(item, reporter));
+  for (const Json& item : events) behavior.events.push_back(readRecord(item, "an event", "parameter", reporter));
+  for (const Json& item : structs) behavior.structs.push_back(readRecord(item, "a struct", "field", reporter));
   for (const Json& item : fields.items("transitions", Kind::Object)) {
     behavior.transitions.push_back(readTransitions(item, reporter));
   }

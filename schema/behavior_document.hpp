@@ -14,9 +14,10 @@ namespace etho {
 
 struct VariableDocument {
   Name name;
-  Type type;
+  const Json* type = nullptr;
   const Json* value = nullptr;
   bool global = false;
+  bool isPublic = false;
 };
 
 struct StateDocument {
@@ -33,14 +34,10 @@ struct MachineDocument {
   bool valid = true;
 };
 
-struct ParameterDocument {
+// An event with its parameters, or a struct with its fields.
+struct RecordDocument {
   Name name;
-  Type type;
-};
-
-struct EventDocument {
-  Name name;
-  std::vector<ParameterDocument> parameters;
+  std::span<const Json> members;  // Each is named by its key, and holds a type.
 };
 
 struct RuleDocument {
@@ -77,7 +74,8 @@ struct BehaviorDocument {
   bool complete = true;   // False if declarations could not be read, so that a missing name proves nothing.
   std::vector<VariableDocument> variables;
   std::vector<MachineDocument> machines;
-  std::vector<EventDocument> events;
+  std::vector<RecordDocument> events;
+  std::vector<RecordDocument> structs;
   std::vector<TransitionsDocument> transitions;
   std::vector<NodeDocument> nodes;
 };

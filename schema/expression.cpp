@@ -235,11 +235,27 @@ class Parser {
     add(Kind::List, begin).operands = count;
   }
 
+  // Takes "name =", if that is what follows.
+  std::string_view argumentName() {
+    skipSpace();
+    const size_t begin = at_;
+    const std::string_view name = word();
+    if (isIdentifier(name) && accept("=") && peek() != '=') return name;
+    at_ = begin;
+    return {};
+  }
+
   uint32_t arguments(char bracket, size_t openedAt) {
     if (depth_ < kDeepestNesting && accept({&bracket, 1})) return 0;
     uint32_t count = 0;
     do {
+      const std::string_view name = bracket == ')' ? argumentName() : "";
       nest(Level::Or, openedAt);
+      if (!name.empty()) {
+        ExpressionItem& item = add(Kind::Named, name.data() - text_.data(), name.size());
+        item.name = name;
+        item.operands = 1;
+      }
       ++count;
     } while (accept(","));
     close(bracket, openedAt);
@@ -351,23 +367,28 @@ void parseExpression(const Json& text, Expression& out, Reporter& reporter) {
 }
 
 void parseInput(const Json& input, Expression& out, Reporter& reporter) {
-  if (!input.is(Json::Kind::Object)) {
+  const auto addLiteral = [&](const Json& literal) {
     ExpressionItem& item = out.emplace_back();
     item.kind = Kind::Literal;
-    item.json = &input;
-    return;
-  }
+    item.json = &literal;
+  };
+  if (!input.is(Json::Kind::Object)) return addLiteral(input);
+
   const size_t errors = reporter.count();
-  const Fields fields(input, "an input", {"from", "expr", "text"}, reporter);
+  const Fields fields(input, "an input", {"from", "expr", "text", "value"}, reporter);
   const Json* wire = fields.optional("from", Json::Kind::Text);
   const Json* expression = fields.optional("expr", Json::Kind::Text);
   const Json* text = fields.optional("text", Json::Kind::Text);
-  const std::array forms = {wire, expression, text};
-  if (std::count(forms.begin(), forms.end(), nullptr) != 2) {
+  const Json* literal = fields.optional("value");
+  const std::array forms = {wire, expression, text, literal};
+  if (std::count(forms.begin(), forms.end(), nullptr) != 3) {
     if (reporter.count() == errors) {
-      reporter.error(input.location(), "an input that is an object needs exactly one of 'from', 'expr' and 'text'");
+      reporter.error(input.location(),
+                     "an input that is an object needs exactly one of 'from', 'expr', 'text' and 'value'");
     }
     out.emplace_back().json = &input;
+  } else if (literal != nullptr) {
+    addLiteral(*literal);
   } else if (wire != nullptr) {
     parseWire(*wire, out);
   } else if (expression != nullptr) {

@@ -25,7 +25,8 @@ struct ExpressionItem {
     Output,  // Of the node `name`; `port` may be empty.
     Call,
     Operator,   // `name` is the node that it stands for, and `port` its spelling.
-    Component,  // .x, .y or .z, as `name`.
+    Component,  // .x, .hp and the like, as `name`.
+    Named,      // An argument for the input `name`.
     List,
     Join,
   };

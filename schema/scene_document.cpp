@@ -53,7 +53,8 @@ std::optional<InstanceDocument> readInstance(const Json& json, Reporter& reporte
 bool isScene(const Json& json) {
   const auto hasAny = [&](auto... keys) { return ((json.find(keys) != nullptr) || ...); };
   if (hasAny("instances", "steps")) return true;
-  return !hasAny("name", "nodes", "variables", "machines", "events", "transitions") && hasAny("uses", "dt", "limits");
+  return !hasAny("name", "nodes", "variables", "machines", "events", "structs", "functions", "transitions") &&
+         hasAny("uses", "dt", "limits");
 }
 
 SceneDocument readScene(const Json& json, Reporter& reporter) {

@@ -8,9 +8,9 @@
 namespace etho {
 namespace {
 
-std::vector<Operand> readInputs(Lowering& node, const Kernel& kernel) {
+std::vector<Operand> readInputs(Lowering& node, size_t count) {
   std::vector<Operand> arguments;
-  for (size_t input = 0; input < kernel.inputs.size(); ++input) node.readInto(arguments, static_cast<int>(input));
+  for (size_t input = 0; input < count; ++input) node.readInto(arguments, static_cast<int>(input));
   return arguments;
 }
 
@@ -18,15 +18,8 @@ Places scratchFor(Type type, Lowering& node) {
   return type.isReference() ? Places{node.owner()} : node.code.temporaries(type);
 }
 
-Operands lowerPure(Lowering& node, const Kernel& kernel) {
-  const std::vector<Operand> arguments = readInputs(node, kernel);
-  const Places result = scratchFor(kernel.outputs[0], node);
-  node.code.emit(Op::Function, arguments, result, node.addKernel(kernel));
-  return result;
-}
-
 void lowerExec(FlowLowering& node, const Kernel& kernel) {
-  const std::vector<Operand> arguments = readInputs(node, kernel);
+  const std::vector<Operand> arguments = readInputs(node, kernel.inputs.size());
   std::vector<Place> results;
   for (int output = 0; output < static_cast<int>(kernel.outputs.size()); ++output) {
     for (const Place place : node.isRead(output) ? node.output(output) : scratchFor(kernel.outputs[output], node))
@@ -47,7 +40,7 @@ void provideOutputs(FlowLowering& node, const std::vector<Type>& types) {
 
 void lowerLatent(FlowLowering& node, const Kernel& kernel) {
   const Place token = node.code.registers().place();
-  node.code.emit(Op::Begin, readInputs(node, kernel), Places{token}, node.addKernel(kernel));
+  node.code.emit(Op::Begin, readInputs(node, kernel.inputs.size()), Places{token}, node.addKernel(kernel));
   node.waitForHost(token);
   provideOutputs(node, kernel.outputs);
 }
@@ -64,13 +57,8 @@ void finish(Kernel& kernel, const NodeType& type) {
   kernel.isHost = type.isHost();
   kernel.isLatent = type.isLatent;
   kernel.traits = type.traits;
-  kernel.allocates = !kernel.isLatent && std::any_of(kernel.outputs.begin(), kernel.outputs.end(),
-                                                     [](Type output) { return output.isReference(); });
-  uint32_t slot = 0;
-  for (const Type input : kernel.inputs) {
-    if (input.isReference()) kernel.referenceInputs.push_back(slot);
-    slot += input.width();
-  }
+  kernel.referenceInputs.clear();
+  kernel.findReferences();
 }
 
 // What is wrong with this function for this node; empty if nothing.
@@ -93,6 +81,42 @@ std::string mismatch(const Kernel& kernel, const NodeType& type) {
 
 }  // namespace
 
+Operands callKernel(Lowering& node, const Kernel& kernel, std::span<const Operand> arguments) {
+  const Places result = scratchFor(kernel.outputs[0], node);
+  node.code.emit(Op::Function, arguments, result, node.addKernel(kernel));
+  return result;
+}
+
+NodeDeclaration& NodeDeclaration::inspects(std::vector<Type> inputs, Type result, void (*procedure)(ProcedureCall&)) {
+  const size_t count = inputs.size();
+  return value(std::move(inputs), result, [count, result, named = Procedure{type_.name, procedure}](Lowering& node) {
+    const std::vector<Operand> arguments = readInputs(node, count);
+    const Places places = node.code.temporaries(substitute(result, node.generic()));
+    node.code.run(Op::Inspect, named, arguments, places, node.generic());
+    return Operands(places);
+  });
+}
+
+NodeDeclaration& NodeDeclaration::builds(std::vector<Type> inputs, Type result, void (*procedure)(ProcedureCall&)) {
+  const size_t count = inputs.size();
+  return value(std::move(inputs), result, [count, named = Procedure{type_.name, procedure}](Lowering& node) {
+    const std::vector<Operand> arguments = readInputs(node, count);
+    const Place owner = node.owner();
+    node.code.emit(Op::Drop, {}, {owner});
+    node.code.run(Op::Build, named, arguments, Places{owner}, node.generic());
+    return Operands{owner};
+  });
+}
+
+NodeDeclaration& NodeDeclaration::changes(void (*procedure)(ProcedureCall&)) {
+  return lower(
+      [count = static_cast<int>(type_.inputs.size()), named = Procedure{type_.name, procedure}](FlowLowering& node) {
+        std::vector<Operand> arguments;
+        for (int input = 1; input < count; ++input) node.readInto(arguments, input);
+        node.code.run(Op::Build, named, arguments, node.variable(), node.generic());
+      });
+}
+
 NodeDeclaration& NodeDeclaration::kernel(Kernel kernel) {
   if (std::string wrong = mismatch(kernel, type_); !wrong.empty()) {
     type_.problem = std::move(wrong);
@@ -104,7 +128,8 @@ NodeDeclaration& NodeDeclaration::kernel(Kernel kernel) {
   const auto shared = std::make_shared<const Kernel>(std::move(kernel));
   if (type_.kind == NodeKind::Pure) {
     type_.outputs.clear();
-    value(shared->inputs, shared->outputs[0], [shared](Lowering& node) { return lowerPure(node, *shared); });
+    value(shared->inputs, shared->outputs[0],
+          [shared](Lowering& node) { return callKernel(node, *shared, readInputs(node, shared->inputs.size())); });
     type_.overloads.back().callsHost = shared->isHost;
     return *this;
   }
@@ -178,7 +203,7 @@ std::string problemOf(const NodeType& type) {
     return std::string();
   };
   if (std::string wrong = wrongPort(type.inputs) + wrongPort(type.outputs); !wrong.empty()) return wrong;
-  const auto untyped = [](Type port) { return port.base() == Type::Base::Any || !port.isValid(); };
+  const auto untyped = [](Type port) { return port.isGeneric() || !port.isValid(); };
   const auto isUntyped = [&](const Output& output) { return untyped(output.type); };
   const std::vector<Type>& inputs = type.overloads[0].inputs;
   if (std::any_of(type.outputs.begin(), type.outputs.end(), isUntyped) ||

@@ -22,7 +22,9 @@ class Lowering {
   Lowering& operator=(const Lowering&) = delete;
   virtual ~Lowering() = default;
 
+  virtual bool has(int input) const = 0;
   virtual Type type(int input) const = 0;
+  virtual Type generic() const = 0;  // What T, or the map, of the node's signature stands for.
   virtual Operands read(int input) = 0;
   virtual void jumpIf(int input, bool outcome, Label label) = 0;
 
@@ -36,6 +38,8 @@ class Lowering {
   // What the node's settings name.
   virtual Places variable() const = 0;
   virtual Type variableType() const = 0;
+  virtual uint32_t fieldOffset() const = 0;
+  virtual BehaviorId behavior() const = 0;
   virtual const Machine& machine() const = 0;
   virtual StateId state() const = 0;
 
@@ -64,8 +68,6 @@ struct Listening {
 class FlowLowering : public Lowering {
  public:
   using Lowering::Lowering;
-
-  virtual bool has(int input) const = 0;
 
   // Running an output, waiting and coming to the node's end all do this by themselves.
   virtual void endReading() = 0;

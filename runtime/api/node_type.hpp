@@ -25,12 +25,18 @@ enum class Setting : uint8_t {
   None,          // An ordinary input, read when the node runs.
   Literal,       // A value of the input's type.
   Period,        // Seconds that do not round to 0.
-  Variable,      // T in the node's signature is its type.
+  Choice,        // One of the input's `choices`.
+  Variable,      // Or a field of one, as in "stats.hp". T in the node's signature is its type.
   ListVariable,  // T is the type of its items.
+  MapVariable,   // The signature's map is its type.
+  Field,         // Of the items or values of the variable named before it. T, or V, is then its type.
   Machine,
   State,  // Of the machine named before it.
   Event,
-  Behavior,
+  Behavior,  // T is its instance<>.
+ Clock,
+ Action,
+ Axis,
 };
 
 struct Input {
@@ -40,6 +46,7 @@ struct Input {
   Type type = kAny;  // For a node without overloads.
   Setting setting = Setting::None;
   std::optional<Value> fallback;
+  std::vector<std::string> choices;
   std::string absentMeans;  // Set if the input may be left out with no value in its place: "self", "any key".
   bool namesState = false;  // A text that is read as a state; needed if a wire leads to the plain exec input.
 };
@@ -67,6 +74,9 @@ enum class PortSource : uint8_t {
   BehaviorVariables,
   States,
   Values,  // Any int or text, as the first input is.
+ Numbers,  // Any ints, which run in order.
+ Branches,  // Any names, which run side by side.
+ FunctionOutputs,
 };
 
 struct NodeType {
@@ -99,6 +109,8 @@ struct NodeType {
   bool waits = false;
   bool calls = false;  // It runs the behavior that it names.
   bool stateEntries = false;
+  bool ofOwnBehavior = false;  // T is the instance<> of the behavior that it is in.
+  bool makesStruct = false;
   std::vector<SideEntry> sideEntries;
 
   std::function<void(FlowLowering&)> lower;
@@ -113,5 +125,14 @@ struct NodeType {
 
 // What is wrong with a declaration; empty if nothing. A library does not load with such a node in its registry.
 std::string problemOf(const NodeType& type);
+
+// A type of a node's signature, given what its T or its map stands for.
+inline Type substitute(Type pattern, Type generic) {
+  if (!pattern.isGeneric()) return pattern;
+  if (pattern.base() != Type::Base::Any && !generic.isMap()) return generic.isValid() ? pattern : generic;
+  if (pattern.base() == Type::Base::MapKey) generic = generic.key();
+  if (pattern.base() == Type::Base::MapValue) generic = generic.value();
+  return generic.withDepth(generic.depth() + pattern.depth());
+}
 
 }  // namespace etho

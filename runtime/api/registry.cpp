@@ -20,6 +20,12 @@ NodeDeclaration& NodeDeclaration::setting(std::string name, Setting setting, Typ
   return *this;
 }
 
+NodeDeclaration& NodeDeclaration::choice(std::string name, std::vector<std::string> choices) {
+  setting(std::move(name), Setting::Choice);
+  type_.inputs.back().choices = std::move(choices);
+  return *this;
+}
+
 Input& NodeDeclaration::lastInput() {
   if (!type_.inputs.empty()) return type_.inputs.back();
   type_.problem = "a default follows the input that it is for";
@@ -97,6 +103,11 @@ NodeDeclaration& NodeDeclaration::breaksLoop() {
 NodeDeclaration& NodeDeclaration::callsBehavior() {
   type_.calls = true;
   return with(PortSource::BehaviorVariables).outputs(PortSource::BehaviorVariables);
+}
+
+NodeDeclaration& NodeDeclaration::mark(bool NodeType::*trait) {
+  type_.*trait = true;
+  return *this;
 }
 
 NodeDeclaration& NodeDeclaration::sideEntry(std::string name, std::function<void(FlowLowering&)> lower) {
@@ -189,8 +200,11 @@ NodeDeclaration& NodeDeclaration::reads(std::string_view resource) { return touc
 std::vector<Type> Registry::hostTypes() const {
   std::vector<Type> found;
   const auto add = [&](Type type) {
-    if (type.innermost().isHost() && std::find(found.begin(), found.end(), type.innermost()) == found.end())
-      found.push_back(type.innermost());
+    const auto addOne = [&](Type one) {
+      if (one.isHost() && std::find(found.begin(), found.end(), one) == found.end()) found.push_back(one);
+    };
+    for (type = type.innermost(); type.isMap(); type = type.value().innermost()) addOne(type.key());
+    addOne(type);
   };
   std::for_each(declaredTypes_.begin(), declaredTypes_.end(), add);
   for (const NodeType& type : types_) {

@@ -15,11 +15,34 @@
 #include "runtime/api/function_kernel.hpp"
 #include "runtime/api/node_type.hpp"
 #include "runtime/code/instruction.hpp"
+#include "runtime/code/procedure.hpp"
 
 namespace etho {
 
 class Registry;
 struct Test;
+
+// A C++ function for a node's own code to call. It touches nothing, and must outlive the load.
+template <class Function>
+Kernel pureKernel(std::string name, Function function) {
+  Kernel kernel = FunctionKernel<Function>::make(std::move(function));
+  kernel.name = std::move(name);
+  kernel.traits = std::make_shared<const KernelTraits>(KernelTraits{{true}, {}});
+  kernel.findReferences();
+  return kernel;
+}
+
+// See NodeDeclaration::runVectorized().
+template <class Function>
+Kernel vectorizedKernel(std::string name, Function function) {
+  Kernel kernel = pureKernel(std::move(name), std::move(function));
+#ifdef ETHO_EXACT_FLOATS
+  kernel.all = Builds<FunctionKernel<Function>::all>::kAll;
+#endif
+  return kernel;
+}
+
+Operands callKernel(Lowering& node, const Kernel& kernel, std::span<const Operand> arguments);
 
 class NodeDeclaration {
  public:
@@ -48,6 +71,8 @@ class NodeDeclaration {
   NodeDeclaration& input(std::string name, Type type);
   NodeDeclaration& setting(std::string name, Setting setting, Type type = kText);
 
+  NodeDeclaration& choice(std::string name, std::vector<std::string> choices);
+
   // These qualify the input declared last.
   NodeDeclaration& byDefault(Value value);
   NodeDeclaration& ifAbsent(std::string meaning);
@@ -66,11 +91,15 @@ class NodeDeclaration {
   NodeDeclaration& waits();
   NodeDeclaration& breaksLoop();
   NodeDeclaration& callsBehavior();
+  NodeDeclaration& mark(bool NodeType::*trait);
   NodeDeclaration& sideEntry(std::string name, std::function<void(FlowLowering&)> lower);
 
   // The code of an event or exec node, and each choice of types for its inputs if there are several.
   NodeDeclaration& lower(std::function<void(FlowLowering&)> lower);
   NodeDeclaration& accepts(std::vector<Type> inputs);
+
+  // The code of an exec node whose procedure takes its other inputs, and changes its variable as its output.
+  NodeDeclaration& changes(void (*procedure)(ProcedureCall&));
 
   // The node's C++ function; see function_kernel.hpp. Name the ports first. A pure node can have several.
   template <class Function>
@@ -83,11 +112,7 @@ class NodeDeclaration {
   // that the compiler fuses no multiply-adds (-ffp-contract=off); without it, this is run().
   template <class Function>
   NodeDeclaration& runVectorized(Function function) {
-    Kernel made = FunctionKernel<Function>::make(std::move(function));
-#ifdef ETHO_EXACT_FLOATS
-    made.all = Builds<FunctionKernel<Function>::all>::kAll;
-#endif
-    return touchesNothing().kernel(std::move(made));
+    return touchesNothing().kernel(vectorizedKernel({}, std::move(function)));
   }
 
   // For ports declared with input() and output(), whose types are known only at run time. It sets every output.
@@ -116,6 +141,10 @@ class NodeDeclaration {
                         std::function<Operands(Lowering&)> withoutJumps = {});
   NodeDeclaration& comparison(std::vector<Type> inputs, const std::function<Test(Lowering&)>& lower);
   NodeDeclaration& joins(std::vector<Type> inputs);
+
+  // By a procedure: one that only looks at its inputs, or one that makes a text, a list or a map in an empty output.
+  NodeDeclaration& inspects(std::vector<Type> inputs, Type result, void (*procedure)(ProcedureCall&));
+  NodeDeclaration& builds(std::vector<Type> inputs, Type result, void (*procedure)(ProcedureCall&));
 
   // Qualifies the overload added last: it may leave inputs after the first unread.
   NodeDeclaration& lazily();

@@ -1,6 +1,7 @@
 #include "runtime/code/assembler.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace etho {
 
@@ -32,6 +33,11 @@ Operand Assembler::bits(Slot slot) {
 }
 
 Operands Assembler::constant(const Value& value) {
+  if (value.type().isStruct()) {
+    Operands fields;
+    for (const Value& field : value.items()) fields.add(constant(field));
+    return fields;
+  }
   if (!value.items().empty()) return {addHeapConstant(value)};
   if (!value.asText().empty()) {
     const auto [entry, isNew] = textConstants_.try_emplace(value.asText());
@@ -55,8 +61,13 @@ uint32_t Assembler::addFrame(bool isCall) {
 }
 
 Places Assembler::addToFrame(uint32_t frame, Type type) {
-  const Places places = type.isReference() ? Places{addOwner()} : registers_.places(type);
-  for (const Place place : places) (type.isReference() ? frames_[frame].owners : frames_[frame].plain).push_back(place);
+  Places places = registers_.places(type);
+  const std::span<const uint16_t> references = type.references();
+  for (size_t i = 0; i < places.size(); ++i) {
+    const bool owns = std::binary_search(references.begin(), references.end(), i);
+    if (owns) program_.ownerRegisters.push_back(places[i]);
+    (owns ? frames_[frame].owners : frames_[frame].plain).push_back(places[i]);
+  }
   return places;
 }
 
@@ -89,25 +100,52 @@ Operands Assembler::listItem(Operand list, Operand index, Type listType) {
   return item;
 }
 
+void Assembler::run(Op op, const Procedure& procedure, std::span<const Operand> inputs, std::span<const Place> outputs,
+                    Type generic) {
+  std::vector<Procedure>& all = program_.procedures;
+  const auto index = static_cast<size_t>(
+      std::find_if(all.begin(), all.end(), [&](const Procedure& one) { return one.run == procedure.run; }) -
+      all.begin());
+  if (index == all.size()) all.push_back(procedure);
+  emit(op, inputs, outputs, static_cast<uint32_t>(index)).type = generic;
+}
+
 void Assembler::copy(const Places& to, const Operands& from) {
-  Operands sources;
-  for (size_t i = 0; i < to.size(); ++i) {
-    const bool overwrittenFirst =
-        std::any_of(to.begin(), to.begin() + i, [&](Place place) { return place.read() == from[i]; });
-    sources.add(overwrittenFirst ? compute(Op::Copy, {from[i]}) : from[i]);
+  Operands sources = from;
+  std::unordered_set<uint32_t> overwritten;
+  for (size_t i = 1; i < to.size(); ++i) {
+    if (to[i - 1].read() != from[i - 1]) overwritten.insert(to[i - 1].read().key());
+    if (overwritten.contains(from[i].key())) sources[i] = compute(Op::Copy, {from[i]});
   }
   for (size_t i = 0; i < to.size(); ++i) {
     if (to[i].read() != sources[i]) emit(Op::Copy, {sources[i]}, {to[i]});
   }
 }
 
-void Assembler::assign(const Places& to, const Operands& from, Type type) {
-  if (to.empty()) return;
-  if (type.isReference()) {
-    emit(Op::Assign, from, to);
-  } else {
-    copy(to, from);
+void Assembler::assign(std::span<const Transfer> transfers) {
+  Transfer plain;
+  Transfer owned;
+  for (const auto& [to, from, type] : transfers) {
+    const std::span<const uint16_t> references = type.references();
+    for (size_t i = 0; i < to.size(); ++i) {
+      if (to[i].read() == from[i]) continue;
+      Transfer& kind = std::binary_search(references.begin(), references.end(), i) ? owned : plain;
+      kind.to.add(to[i]);
+      kind.from.add(from[i]);
+    }
   }
+  copy(plain.to, plain.from);
+
+  // Letting go of one old value may free what a later source only borrows.
+  size_t relayed = 0;
+  for (size_t i = 1; i < owned.to.size(); ++i) {
+    if (owned.from[i].in(Space::Constant)) continue;
+    if (relayed == relays_.size()) relays_.push_back(addOwner());
+    emit(Op::Assign, {owned.from[i]}, {relays_[relayed]});
+    owned.from[i] = relays_[relayed++];
+  }
+  for (size_t i = 0; i < owned.to.size(); ++i) emit(Op::Assign, {owned.from[i]}, {owned.to[i]});
+  if (relayed > 0) emit(Op::Drop, std::span<const Operand>(), std::span(relays_).first(relayed));
 }
 
 Label Assembler::label() {

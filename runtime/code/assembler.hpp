@@ -70,11 +70,27 @@ class Assembler {
     return compute(Op::DivideFloat, {compute(Op::ToFloat, {time}), number(kUnitsPerSecond)});
   }
 
+  // A vector's component, as a float.
+  Operand component(const Operands& vector, Type type, size_t index) {
+    return componentMask(type, index) == 0 ? vector[index]
+                                           : compute(Op::Xor, {vector[index], bits(componentMask(type, index))});
+  }
+
+  // Writes an Inspect or a Build. `generic` is what T stands for.
+  void run(Op op, const Procedure& procedure, std::span<const Operand> inputs, std::span<const Place> outputs,
+           Type generic);
+
   // Copies slots as if all at once. A reference is only borrowed.
   void copy(const Places& to, const Operands& from);
 
-  // Like copy(), but `to` comes to own a reference.
-  void assign(const Places& to, const Operands& from, Type type);
+  // Like copy(), but `to` comes to own the references.
+  struct Transfer {
+    Places to;
+    Operands from;
+    Type type;
+  };
+  void assign(std::span<const Transfer> transfers);
+  void assign(const Places& to, const Operands& from, Type type) { assign(std::array{Transfer{to, from, type}}); }
 
   Label label();
   void bind(Label label);
@@ -123,6 +139,7 @@ class Assembler {
   std::unordered_map<Slot, Operand> plainConstants_;
   std::unordered_map<std::string, Operand> textConstants_;
   std::vector<OpenFrame> frames_;
+  std::vector<Place> relays_;  // Hold references while several change hands.
   std::vector<LabelUse> labels_;
   std::vector<Skipped> skipped_;  // In order, and apart.
   uint32_t site_ = 0;

@@ -15,7 +15,7 @@ namespace etho {
 // Operations compute one slot from one or two, and can do nothing else but fail.
 // clang-format off
 #define ETHO_OPERATIONS(X)                                                                                   \
-  X(Copy) X(CopyFloat) X(ToFloat) X(Floor) X(Ceil) X(Round) X(Not) X(And)                                    \
+  X(Copy) X(CopyFloat) X(ToFloat) X(Floor) X(Ceil) X(Round) X(Not) X(And) X(Xor)                             \
   X(AddInt) X(SubtractInt) X(MultiplyInt) X(DivideInt) X(ModuloInt) X(MinInt) X(MaxInt) X(NegateInt)         \
   X(AbsInt) X(MaskInt) X(ShiftInt)                                                                           \
   X(AddFloat) X(SubtractFloat) X(MultiplyFloat) X(DivideFloat) X(MinFloat) X(MaxFloat) X(NegateFloat)        \
@@ -34,19 +34,23 @@ namespace etho {
   X(HostCall, Own, kFails | kHidden)   /* arguments -> results; a kernel, which says how far it reaches   */ \
   X(Begin, Ordered, kFails | kHidden)  /* arguments -> token; the kernel of a latent node                 */ \
   X(Pick, Own, kPure)                  /* index -> constant; the first constant of the table              */ \
-  X(Equal, Own, kFails)                /* text or list, text or list -> bool                              */ \
-  X(Length, Own, kPure)                /* list -> int                                                     */ \
-  X(Contains, Own, kFails)             /* list, item -> bool                                              */ \
-  X(ListGet, Own, kFails)              /* list, index -> item                                             */ \
-  X(ListSet, Ordered, kFails)          /* index, item -> list, in place                                   */ \
+  X(Equal, Own, kFails)                /* reference, reference -> bool                                    */ \
+  X(Length, Own, kPure)                /* list or map -> int                                              */ \
+  X(ListGet, Own, kFails)              /* list, index -> the item's slots from `extra` on                 */ \
+  X(ListSet, Ordered, kFails)          /* index, the item's slots from `extra` on -> list, in place       */ \
   X(ListAdd, Ordered, kFails)          /* item -> list, in place                                          */ \
-  X(ListRemove, Ordered, kFails)       /* index -> list, in place                                         */ \
+  X(MapGet, Own, kFails)               /* map, key, and a fallback if there is one -> value               */ \
+  X(MapSet, Ordered, kFails)           /* key, the value's slots from `extra` on -> map, in place         */ \
+  X(Inspect, Own, kFails)              /* arguments -> result; a procedure that makes nothing             */ \
+  X(Build, Ordered, kFails)            /* arguments -> owner; a procedure that makes or changes its value */ \
   X(MakeList, Ordered, kFails)         /* items -> owner                                                  */ \
   X(Join, Ordered, kFails)             /* parts -> owner; a format                                        */ \
   X(Log, Deferred, kFails)             /* parts; a format                                                 */ \
   X(FindState, Own, kFails)            /* text -> state; a machine                                        */ \
   X(SetState, Own, kFails | kHidden)   /* state; a machine, and `mode` is a MoveMode                      */ \
   X(Exists, Own, kPure)                /* instance -> bool                                                */ \
+  X(Peek, Own, kFails)                 /* instance -> its value; a variable                               */ \
+  X(InstancesOf, Ordered, kFails)      /* -> owner; a behavior                                            */ \
   X(Send, Deferred, kFails)            /* instance, arguments; an event                                   */ \
   X(Broadcast, Deferred, kFails)       /* arguments; an event                                             */ \
   X(Spawn, Deferred, kFails)           /* arguments -> instance, if it is read; a spawn                   */ \
@@ -118,7 +122,7 @@ struct Instruction {
   Op test = Op::EqualInt;
   uint8_t mode = 0;
   bool isTarget = false;  // Set once code is emitted: something leads here other than the instruction before.
-  Type type;              // Of the text or list that it works on.
+  Type type;              // Of what it works on; for a procedure, what T stands for.
   uint32_t first = 0;     // Of its operands: the inputs, then the outputs.
   uint32_t inputs = 0;
   uint32_t outputs = 0;

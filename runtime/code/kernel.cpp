@@ -41,10 +41,20 @@ void KernelCall::setValue(Slot& owner, const Value& value) const {
   });
 }
 
+void Kernel::findReferences() {
+  const auto owns = [](Type output) { return !output.references().empty(); };
+  allocates = !isLatent && std::any_of(outputs.begin(), outputs.end(), owns);
+  uint32_t first = 0;
+  for (const Type input : inputs) {
+    for (const uint16_t slot : input.references()) referenceInputs.push_back(first + slot);
+    first += input.width();
+  }
+}
+
 Value HostCall::input(size_t index) const {
   const Type type = kernel_.inputs[index];
   const size_t first = widthOf(std::span(kernel_.inputs).first(index));
-  std::array<Slot, Type::kWidest> slots{};
+  ValueSlots slots;
   for (int i = 0; i < type.width(); ++i) slots[i] = call_.arguments[first + i];
   return Heap::load(type, slots.data());
 }
@@ -56,7 +66,7 @@ void HostCall::setOutput(size_t index, const Value& value) const {
   if (!value.fits(type)) return fail(concat("the host gave ", withArticle(value.type()), " for ", withArticle(type)));
   const size_t first = widthOf(kernel_.inputs) + widthOf(std::span(kernel_.outputs).first(index));
   if (type.isReference()) return call_.setValue(call_.arguments[first], value);
-  std::array<Slot, Type::kWidest> slots{};
+  ValueSlots slots;
   call_.heap->store(value, type, slots.data());
   for (int i = 0; i < type.width(); ++i) call_.arguments[first + i] = slots[i];
 }

@@ -125,7 +125,8 @@ struct Kernel {
   Each each = nullptr;                      // Optional: the same, in a loop over lanes.
   std::array<All, kInstructionSets> all{};  // Null unless the function is safe to run on idle lanes.
 
-  // Filled in from the types.
+  // Fills in the rest from the types.
+  void findReferences();
   bool allocates = false;
   std::vector<uint32_t> referenceInputs;  // Slots.
 };

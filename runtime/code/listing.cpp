@@ -28,10 +28,8 @@ class Lister {
           value.type() == kText ? quote(value.asText()) : concat(value.type().name(), "#", index);
     }
     for (const Variable& variable : program.variables) {
-      for (size_t i = 0; i < variable.places.size(); ++i) {
-        const std::string component = variable.type.isVector() ? concat(".", std::string(1, "xyz"[i])) : "";
-        namesOf(variable.owner)[variable.places[i].read().key()] = printable(variable.name) + component;
-      }
+      if (!variable.places.empty())
+        addNames(namesOf(variable.owner), printable(variable.name), variable.type, variable.places);
     }
     for (const Machine& machine : program.machines) {
       Names& names = namesOf(machine.scope == Machine::Scope::Local ? std::optional(machine.owner) : std::nullopt);
@@ -63,6 +61,14 @@ class Lister {
  private:
   using Names = std::unordered_map<uint32_t, std::string>;
 
+  static void addNames(Names& names, const std::string& name, Type type, const Places& places) {
+    names[places[0].read().key()] = name;
+    for (size_t i = 0; i < type.components().size(); ++i)
+      names[places[i].read().key()] = concat(name, ".", type.components().substr(i, 1));
+    for (const Field& field : type.isStruct() ? type.fields() : std::span<const Field>())
+      addNames(names, concat(name, ".", printable(field.name)), field.type, places.part(field.offset, field.type));
+  }
+
   Names& namesOf(std::optional<BehaviorId> owner) { return owner ? locals_[static_cast<size_t>(*owner)] : shared_; }
 
   std::string nameOf(Operand operand) const {
@@ -86,6 +92,12 @@ class Lister {
       case Op::Begin:
       case Op::HostCall:
       case Op::Function: return concat(" ", quote(program_.kernels[instruction.extra].name));
+      case Op::Inspect:
+      case Op::Build: return concat(" ", quote(program_.procedures[instruction.extra].name));
+      case Op::Peek: return concat(" ", quote(program_.variables[static_cast<VariableId>(instruction.extra)].name));
+      case Op::ListGet:
+      case Op::ListSet:
+      case Op::MapSet: return instruction.extra != 0 ? concat("+", instruction.extra) : "";
       case Op::FindState:
       case Op::SetState: return concat(" ", quote(program_.machines[static_cast<MachineId>(instruction.extra)].name));
       case Op::Send:

@@ -10,6 +10,7 @@
 #include <initializer_list>
 #include <span>
 
+#include <vector>
 #include "schema/type.hpp"
 
 namespace etho {
@@ -80,30 +81,18 @@ class StateCells {
   uint32_t size_ = 0;
 };
 
-// The slots of one value: one for most types, one for each component of a vector.
+// The slots of one value: one for most types, and one for each component of a vector or of a struct's fields.
 template <class T>
-class Bundle {
+class Bundle : public std::vector<T> {
  public:
-  Bundle() = default;
-  Bundle(std::initializer_list<T> items) {
-    for (const T item : items) add(item);
-  }
+  using std::vector<T>::vector;
+
   template <class Other>
-  Bundle(const Bundle<Other>& other) {
-    for (const Other item : other) add(item);
-  }
+  Bundle(const Bundle<Other>& other) : std::vector<T>(other.begin(), other.end()) {}
 
-  void add(T item) { items_[size_++] = item; }
-  size_t size() const { return size_; }
-  bool empty() const { return size_ == 0; }
-  T operator[](size_t index) const { return items_[index]; }
-  const T* begin() const { return items_.data(); }
-  const T* end() const { return items_.data() + size_; }
-  operator std::span<const T>() const { return {begin(), size()}; }
-
- private:
-  std::array<T, Type::kWidest> items_{};
-  uint32_t size_ = 0;
+  void add(T item) { this->push_back(item); }
+  void add(std::span<const T> items) { this->insert(this->end(), items.begin(), items.end()); }
+  Bundle part(size_t first, Type type) const { return {this->begin() + first, this->begin() + first + type.width()}; }
 };
 
 using Operands = Bundle<Operand>;

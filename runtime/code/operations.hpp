@@ -28,6 +28,7 @@ struct CopyFloat      { static double apply(double a) { return a; } };
 struct ToFloat        { static double apply(Int a) { return static_cast<double>(a); } };
 struct Not            { static Bits apply(Bits a) { return a ^ 1U; } };
 struct And            { static Bits apply(Bits a, Bits b) { return a & b; } };
+struct Xor            { static Bits apply(Bits a, Bits b) { return a ^ b; } };
 
 struct AddInt         { static Bits apply(Bits a, Bits b) { return a + b; } };
 struct SubtractInt    { static Bits apply(Bits a, Bits b) { return a - b; } };

@@ -9,7 +9,7 @@ void Event::add(std::string parameter, Type type) {
                                           [&](const Parameter& one) { return one.name < parameter; });
   parameters.insert(place, {std::move(parameter), type, static_cast<uint32_t>(signature.size()), width});
   signature.push_back(type);
-  if (type.isReference()) references.push_back(width);
+  for (const uint16_t slot : type.references()) references.push_back(width + slot);
   width += type.width();
 }
 

@@ -13,6 +13,7 @@
 #include "runtime/code/audience.hpp"
 #include "runtime/code/instruction.hpp"
 #include "runtime/code/kernel.hpp"
+#include "runtime/code/procedure.hpp"
 #include "runtime/code/state_tree.hpp"
 #include "runtime/value/clock.hpp"
 #include "runtime/value/instance_names.hpp"
@@ -59,6 +60,7 @@ struct Variable {
   Value initial;
   std::optional<BehaviorId> owner;  // None for a global.
   Places places;
+  bool isPublic = false;
 };
 
 struct Machine {
@@ -216,6 +218,7 @@ struct Program {
   std::vector<Slot> constants;
   std::vector<HeapConstant> heapConstants;
   std::vector<Kernel> kernels;
+  std::vector<Procedure> procedures;
   std::vector<EventId> completions;  // Beside the kernels: what carries a latent one's outputs.
   std::vector<Operand> ownerRegisters;
   std::vector<std::vector<Type>> formats;

@@ -24,7 +24,7 @@ void findNodeTypes(CheckContext& context) {
     if (document.type == nullptr) continue;
     const Name name = document.type->name();
     const auto [entry, isNew] = known.try_emplace(name.text);
-    if (isNew) entry->second = context.registry.find(name.text);
+    if (isNew) entry->second = context.findType(name.text);
     node.type = entry->second;
     if (node.type == nullptr) {
       const Reporter::Within within(context.reporter, graph.document->name.text, document.id.text);

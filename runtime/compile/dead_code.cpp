@@ -25,9 +25,18 @@ OperandMap<Usage> countUsage(const Code& code) {
   return usage;
 }
 
+// Of a struct in a list, mostly a field or two are read.
+void narrow(Instruction& get, Code& code, OperandMap<Usage>& usage) {
+  const auto isUnread = [&](Operand output) { return output.in(Space::Temporary) && usage[output].reads == 0; };
+  while (get.outputs > 1 && isUnread(code.outputs(get).back())) --get.outputs;
+  for (; get.outputs > 1 && isUnread(code.outputs(get).front()); --get.outputs, ++get.first, ++get.extra)
+    std::copy_backward(code.inputs(get).begin(), code.inputs(get).end(), code.inputs(get).data() + get.inputs + 1);
+}
+
 void removeUnread(Code& code, OperandMap<Usage>& usage) {
   auto kept = code.instructions.rbegin();
   for (auto at = kept; at != code.instructions.rend(); ++at) {
+    if (at->op == Op::ListGet) narrow(*at, code, usage);
     const bool pure = info(at->op).has(OpInfo::kPure);
     if (pure && belongsToFlow(code.outputs(*at)[0]) && usage[code.outputs(*at)[0]].reads == 0) {
       for (const Operand input : code.inputs(*at)) --usage[input].reads;
@@ -88,7 +97,7 @@ bool redirect(Code& code, size_t end, Operand temporary, Operand place) {
   constexpr size_t kFarthest = 12;
   for (size_t at = end; at-- > end - std::min(end, kFarthest);) {
     const Instruction& instruction = code.instructions[at];
-    if (!isOperation(instruction.op) && instruction.outputs > Type::kWidest) return false;
+    if (!isOperation(instruction.op) && instruction.outputs > Type::kMostComponents) return false;
     const std::span<Operand> outputs = code.outputs(instruction);
     if (contains(outputs, place)) return false;
     if (contains(outputs, temporary)) {

@@ -80,14 +80,17 @@ void Flows::placeOutputs() {
     if (alwaysSet && !flow.waits) continue;  // It can be read from where the world puts it.
     output.places = addRegisters(flow, read.type);
     output.value = output.places;
-    if (!alwaysSet && !read.setBeforeRead && !read.type.isReference())
-      flow.cleared.insert(flow.cleared.end(), output.places.begin(), output.places.end());
+    if (alwaysSet || read.setBeforeRead) continue;
+    const std::span<const uint16_t> owners = read.type.references();
+    for (size_t slot = 0; slot < output.places.size(); ++slot) {
+      if (!std::binary_search(owners.begin(), owners.end(), slot)) flow.cleared.push_back(output.places[slot]);
+    }
   }
 }
 
 Places Flows::addRegisters(Flow& flow, Type type) {
-  const Places places = unit_.shop.code.addToFrame(flow.frame, type);
-  if (type.isReference()) flow.owners.push_back(places[0]);
+  Places places = unit_.shop.code.addToFrame(flow.frame, type);
+  for (const uint16_t slot : type.references()) flow.owners.push_back(places[slot]);
   return places;
 }
 

@@ -29,7 +29,11 @@ struct Range {
 
 // What a node's settings name.
 struct Subject {
-  uint32_t id = kAbsent;  // A variable, machine, event or behavior.
+  uint32_t id = kAbsent;     // A variable, machine, event or behavior.
+  uint16_t offset = 0;       // Of the part of the variable that is named,
+  uint16_t fieldOffset = 0;  // and of the field that is named in its items.
+  Type part;
+  Type generic;  // What T stands for.
   StateId state = kNoState;
 };
 
@@ -46,7 +50,8 @@ struct Term {
     Parameter,  // `index`, of the event `subject`.
     Node,       // A pure node; its operands are its inputs.
     List,
-    Component,  // Slot `index` of its operand.
+    Component,  // The slots of its operand from `index` on.
+    Peek,       // The variable `subject` of the instance that is its operand.
     ToFloat,
     Join,
   };
@@ -83,7 +88,6 @@ struct Node {
   const NodeDocument* document = nullptr;
   const NodeType* type = nullptr;  // Null if it is unknown.
   Subject subject;
-  Type generic;                   // What T stands for.
   TermId value = kAbsent;         // Of a pure node.
   Range inputs;                   // Among the operands; kAbsent where one is left out.
   Range with;                     //
@@ -146,6 +150,13 @@ struct Graph {
 // The name by which errors and profiles know a rule: "transitions.brain[0]".
 inline std::string ruleName(std::string_view machine, size_t number) {
   return concat("transitions.", machine, "[", number, "]");
+}
+
+template <class Id>
+Subject subjectOf(Id id) {
+  Subject subject;
+  subject.id = static_cast<uint32_t>(id);
+  return subject;
 }
 
 }  // namespace etho

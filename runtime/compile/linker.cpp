@@ -15,19 +15,30 @@ void layOutMachine(Machine& machine, SlotAllocator& slots) {
 Linker::Linker(const Project& project, const Registry& registry, Program& program, Reporter& reporter)
     : project_(project), program_(program), reporter_(reporter), hostTypes_(registry.hostTypes()) {
   declareHostEvents(registry);
-  uint32_t widestEvent = 0;
-  for (const Event& event : program.events) widestEvent = std::max(widestEvent, event.width);
-  for (const BehaviorDocument& behavior : project.behaviors) {
-    for (const EventDocument& event : behavior.events) {
-      uint32_t width = 0;
-      for (const ParameterDocument& parameter : event.parameters) width += parameter.type.width();
-      widestEvent = std::max(widestEvent, width);
-    }
-  }
-  program.globals.reserve(kFirstParameter + widestEvent);
   events_.seenIn.resize(program.events.size());
   events_.declarer.resize(program.events.size());
-  for (const BehaviorDocument& behavior : project.behaviors) declareBehavior(behavior);
+  for (const BehaviorDocument& behavior : project.behaviors) nameBehavior(behavior);
+
+  const auto forEachBehavior = [&](auto declare) {
+    for (size_t index = 0; index < project.behaviors.size(); ++index) {
+      const Reporter::Within within(reporter, project.behaviors[index].name.text);
+      enter(static_cast<BehaviorId>(index));
+      declare(project.behaviors[index]);
+    }
+  };
+  forEachBehavior([&](const BehaviorDocument& behavior) {
+    for (const RecordDocument& structure : behavior.structs) declareStruct(structure);
+    for (const RecordDocument& event : behavior.events) declareEvent(event);
+  });
+
+  uint32_t widestEvent = 0;
+  for (const Event& event : program.events) widestEvent = std::max(widestEvent, event.width);
+  program.globals.reserve(kFirstParameter + widestEvent);
+
+  forEachBehavior([&](const BehaviorDocument& behavior) {
+    for (const VariableDocument& variable : behavior.variables) declareVariable(variable);
+    for (const MachineDocument& machine : behavior.machines) declareMachine(machine);
+  });
 }
 
 // What a latent node is completed with is an event too, though none that can be sent.
@@ -42,16 +53,7 @@ void Linker::declareHostEvents(const Registry& registry) {
   }
 }
 
-// Another registry in this process may have named a type that this one lacks.
-Type Linker::known(Type type, const Name& of) {
-  if (!type.innermost().isHost() ||
-      std::find(hostTypes_.begin(), hostTypes_.end(), type.innermost()) != hostTypes_.end())
-    return type;
-  reporter_.error(of.location, concat("unknown type ", quote(type.name())), std::string(kHostHint));
-  return {};
-}
-
-void Linker::declareBehavior(const BehaviorDocument& document) {
+void Linker::nameBehavior(const BehaviorDocument& document) {
   const Reporter::Within within(reporter_, document.name.text);
   current_ = program_.behaviors.add({});
   Behavior& behavior = program_.behaviors[current_];
@@ -66,9 +68,17 @@ void Linker::declareBehavior(const BehaviorDocument& document) {
   variables_.declared.emplace_back();
   machines_.declared.emplace_back();
   events_.declared.emplace_back();
-  for (const VariableDocument& variable : document.variables) declareVariable(variable);
-  for (const MachineDocument& machine : document.machines) declareMachine(machine);
-  for (const EventDocument& event : document.events) declareEvent(event);
+  structSight_.declared.emplace_back();
+  for (const RecordDocument& structure : document.structs) {
+    const auto [entry, isNew] =
+        structsByName_.try_emplace(std::string(structure.name.text), static_cast<StructId>(structs_.size()));
+    if (isNew) {
+      structs_.add({&structure, false, {}, nullptr});
+      structSight_.seenIn.push_back(0);
+      structSight_.declarer.push_back(current_);
+    }
+    structSight_.declared[current_].push_back(entry->second);
+  }
 }
 
 template <class Id, class T, class Equal>
@@ -91,8 +101,8 @@ void Linker::share(const Name& name, std::string_view what, T declaration, Table
 }
 
 void Linker::declareVariable(const VariableDocument& document) {
-  const Type type = known(document.type, document.name);
-  Variable variable{std::string(document.name.text), type, Value::defaultOf(type), {}, {}};
+  const Type type = this->type(document.type);
+  Variable variable{std::string(document.name.text), type, Value::defaultOf(type), {}, {}, document.isPublic};
   if (document.value != nullptr) variable.initial = readLiteral(*document.value, type, reporter_).value_or(Value());
   if (!document.global) {
     Behavior& behavior = program_.behaviors[current_];
@@ -132,11 +142,10 @@ void Linker::declareMachine(const MachineDocument& document) {
   brokenMachines_.resize(program_.machines.size(), !document.valid);
 }
 
-void Linker::declareEvent(const EventDocument& document) {
+void Linker::declareEvent(const RecordDocument& document) {
   Event event;
   event.name = document.name.text;
-  for (const ParameterDocument& parameter : document.parameters)
-    event.add(std::string(parameter.name.text), known(parameter.type, parameter.name));
+  for (const Json& parameter : document.members) event.add(std::string(parameter.key().text), type(&parameter));
   share(document.name, "event", std::move(event), program_.events, program_.eventsByName, events_,
         [](const Event& a, const Event& b) {
           const auto isBroken = [](const Event::Parameter& parameter) { return !parameter.type.isValid(); };
@@ -162,6 +171,7 @@ bool Linker::searchFurther() {
   see(variables_);
   see(machines_);
   see(events_);
+  see(structSight_);
   const BehaviorDocument& document = project_.behaviors[static_cast<size_t>(behavior)];
   complete_ = complete_ && document.complete;
   for (const int index : document.uses) {
@@ -176,17 +186,11 @@ std::optional<Id> Linker::find(const Name& name, std::string_view what, const Di
                                const Directory<Id>& shared, const Sight<Id>& sight) {
   if (const std::optional<Id> found = lookUp(own, name.text)) return found;
   const std::optional<Id> found = lookUp(shared, name.text);
-  const auto isSeen = [&] { return found && sight.seenIn[*found] == search_; };
-  while (!isSeen() && searchFurther()) {
+  if (found && sees(sight, *found)) return sight.disputed.contains(*found) ? std::nullopt : found;
+  while (searchFurther()) {
   }
-  if (isSeen()) return sight.disputed.contains(*found) ? std::nullopt : found;
-  if (!complete_) return std::nullopt;
-  if (found) {
-    const std::string& declarer = program_.behaviors[sight.declarer[*found]].name;
-    reporter_.error(name.location, concat("this behavior cannot see the ", what, " ", quote(name.text)),
-                    concat("add the behavior ", quote(declarer), " to its 'uses'"));
-    return std::nullopt;
-  }
+  if (found) reportUnseen(name, what, sight, *found);
+  if (found || !complete_) return std::nullopt;
   reporter_.unknown(name, concat("unknown ", what, " ", quote(name.text)), [&](Suggestion& suggestion) {
     for (const auto& entry : own) suggestion.consider(entry.first);
     for (const auto& [known, id] : shared) {

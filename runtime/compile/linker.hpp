@@ -28,6 +28,10 @@ class Linker {
   std::optional<EventId> event(const Name& name);
   std::optional<BehaviorId> behavior(const Name& name);
 
+  // A struct that the behavior can name, as the node that makes one; null if there is none. It reports nothing.
+  const NodeType* declaredNode(std::string_view name);
+  void suggestDeclaredNodes(Suggestion& suggestion);
+
  private:
   // Which of one kind of declaration the present behavior is known to see.
   template <class Id>
@@ -38,12 +42,40 @@ class Linker {
     std::set<Id> disputed;  // Declared in two ways, so that no use of it can be judged.
   };
 
+  enum class StructId : uint32_t {};
+
+  struct Struct {
+    const RecordDocument* document = nullptr;
+    bool begun = false;
+    std::optional<Type> type;
+    const NodeType* maker = nullptr;
+  };
+
   void declareHostEvents(const Registry& registry);
-  Type known(Type type, const Name& of);
-  void declareBehavior(const BehaviorDocument& document);
+  void nameBehavior(const BehaviorDocument& document);
   void declareVariable(const VariableDocument& document);
   void declareMachine(const MachineDocument& document);
-  void declareEvent(const EventDocument& document);
+  void declareEvent(const RecordDocument& document);
+
+  // In linker_types.cpp. Each reports what is wrong, and then gives the invalid type.
+  Type type(const Json* written);
+  void reportUnknownType(const Json& written, std::string_view name);
+  Type structType(StructId id, Location usedAt);
+  Type layOutStruct(const RecordDocument& document);
+  void declareStruct(const RecordDocument& document);
+
+  template <class Id>
+  bool sees(const Sight<Id>& sight, Id id) {
+    while (sight.seenIn[id] != search_ && searchFurther()) {
+    }
+    return sight.seenIn[id] == search_;
+  }
+  template <class Id>
+  void reportUnseen(const Name& name, std::string_view what, const Sight<Id>& sight, Id id) {
+    if (!complete_) return;
+    reporter_.error(name.location, concat("this behavior cannot see the ", what, " ", quote(name.text)),
+                    concat("add the behavior ", quote(program_.behaviors[sight.declarer[id]].name), " to its 'uses'"));
+  }
 
   template <class Id, class T, class Equal>
   void share(const Name& name, std::string_view what, T declaration, Table<Id, T>& table, Directory<Id>& directory,
@@ -65,6 +97,11 @@ class Linker {
   Sight<VariableId> variables_;
   Sight<MachineId> machines_;
   Sight<EventId> events_;
+  Sight<StructId> structSight_;
+  Table<StructId, Struct> structs_;
+  Directory<StructId> structsByName_;
+  int structsBegun_ = 0;
+  Registry declaredNodes_;
   std::vector<bool> brokenMachines_;
 
   // A search through `uses` that goes only as far as the lookups need.

@@ -13,8 +13,9 @@ using Item = ExpressionItem::Kind;
 // Whether reading the node needs its inputs' types first.
 bool takesTypeFromInputs(const Node& node) {
   if (node.type == nullptr) return false;
-  const auto isGeneric = [](const Output& output) { return output.type.base() == Type::Base::Any; };
-  return node.is(NodeKind::Pure) || std::any_of(node.type->outputs.begin(), node.type->outputs.end(), isGeneric);
+  const auto isGeneric = [](const Output& output) { return output.type.isGeneric(); };
+  return node.is(NodeKind::Pure) || (node.type->with == PortSource::None &&
+                                     std::any_of(node.type->outputs.begin(), node.type->outputs.end(), isGeneric));
 }
 
 class NodeChecker {
@@ -76,26 +77,24 @@ class NodeChecker {
   void parseNamedInput(Node& node, Parsed& parsed, const Json& member) {
     const std::vector<Input>& inputs = node.type->inputs;
     const Name key = member.key();
-    const auto input =
-        std::find_if(inputs.begin(), inputs.end(), [&](const Input& one) { return one.name == key.text; });
-    if (input == inputs.end()) {
-      if (key.text == "comment" && member.is(Json::Kind::Text)) return;
+    const auto isComment = [](const Input& one) { return one.name == "comment"; };
+    if (key.text == "comment" && member.is(Json::Kind::Text) && std::none_of(inputs.begin(), inputs.end(), isComment))
+      return;
+    const std::optional<size_t> index = findInput(*node.type, key, reporter_);
+    if (!index) {
       parsed.complete = false;
-      reporter_.unknown(key, concat(quote(node.type->name), " has no input ", quote(key.text)),
-                        [&](Suggestion& suggestion) {
-                          for (const Input& known : inputs) suggestion.consider(known.name);
-                        });
       return;
     }
-    Range& expression = expressions_[parsed.firstInput + (input - inputs.begin())];
+
+    const Input* input = &inputs[*index];
+    Range& expression = expressions_[parsed.firstInput + *index];
     if (input->setting != Setting::None && input->setting != Setting::Machine && member.is(Json::Kind::Object)) {
       reporter_.error(member.location(), concat(quote(key.text), " is settled at load, so it must be a literal"));
       expression = invalidExpression(member);
-    } else if (node.type->moreOutputs != PortSource::None && input->setting != Setting::None &&
+    } else if ((input->setting == Setting::Event || input->setting == Setting::Behavior) &&
                member.is(Json::Kind::Text)) {
       // Looked up now, since other nodes need the outputs that it decides.
-      const std::optional<uint32_t> found = terms_.lookUpSetting(input->setting, member.name(), node.subject);
-      node.subject.id = found.value_or(kAbsent);
+      const bool found = terms_.lookUpSetting(input->setting, member.name(), node.subject);
       expression = found ? parseExpressionOf(member) : invalidExpression(member);
     } else {
       expression = parseExpressionOf(member);
@@ -178,7 +177,7 @@ class NodeChecker {
     const TermChecker::Application& application =
         terms_.apply(*node.type, inputs_, node.type->name, node.document->type->location(), node.subject);
     node.subject = application.subject;
-    node.generic = application.choice.generic;
+
     if (node.is(NodeKind::Pure)) {
       node.value = terms_.pureTerm(application);
       return;

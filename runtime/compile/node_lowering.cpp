@@ -36,7 +36,6 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     flows_.writeEnds();
   }
 
-  bool has(int input) const override { return termOf(input) != kAbsent; }
   void endReading() override { reader().endReading(); }
   void store(const Places& to, int input) override { reader().store(to, termOf(input)); }
   uint32_t readParts(int input, std::vector<Operand>& parts) override {

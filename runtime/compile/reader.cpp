@@ -70,11 +70,19 @@ Operands Reader::evaluate(TermId id) {
   const AtSite site(unit_, term);
   switch (term.kind) {
     case Kind::Constant:
-      return term.type.isReference() ? sharedConstant(term.index) : code_.constant(graph.constants[term.index]);
+      return !term.type.references().empty() ? sharedConstant(term.index) : code_.constant(graph.constants[term.index]);
     case Kind::Variable: return unit_.variable(static_cast<VariableId>(term.subject.id));
     case Kind::Parameter:
       return code_.program().events[static_cast<EventId>(term.subject.id)].parameters[term.index].read();
-    case Kind::Component: return {read(operands[0])[term.index]};
+    case Kind::Component:
+      if (const Type whole = graph.terms[operands[0]].type; whole.isVector())
+        return {code_.component(read(operands[0]), whole, term.index)};
+      return read(operands[0]).part(term.index, term.type);
+    case Kind::Peek: {
+      const Places value = code_.temporaries(term.type);
+      code_.emit(Op::Peek, read(operands[0]), value, term.subject.id);
+      return value;
+    }
     case Kind::ToFloat: return {code_.compute(Op::ToFloat, {read(operands[0])[0]})};
     case Kind::Output: {
       const Operands value = unit_.outputs[unit_.plan[id].output].value;

@@ -81,6 +81,7 @@ class InputLowering : public Interface {
  public:
   explicit InputLowering(Reader& reader) : Interface(reader.unit().shop.code), reader_(reader), unit_(reader.unit()) {}
 
+  bool has(int input) const override { return termOf(input) != kAbsent; }
   Type type(int input) const override { return unit_.graph.terms[termOf(input)].type; }
   Operands read(int input) override { return reader_.read(termOf(input)); }
   void jumpIf(int input, bool outcome, Label label) override { reader_.jumpIf(termOf(input), outcome, label); }
@@ -91,8 +92,13 @@ class InputLowering : public Interface {
     return term.isLiteral ? &unit_.graph.constants[term.index] : nullptr;
   }
 
-  Places variable() const override { return unit_.variable(static_cast<VariableId>(subject_.id)); }
-  Type variableType() const override { return unit_.shop.program.variables[static_cast<VariableId>(subject_.id)].type; }
+  Type generic() const override { return subject_.generic; }
+  Places variable() const override {
+    return unit_.variable(static_cast<VariableId>(subject_.id)).part(subject_.offset, subject_.part);
+  }
+  Type variableType() const override { return subject_.part; }
+  uint32_t fieldOffset() const override { return subject_.fieldOffset; }
+  BehaviorId behavior() const override { return static_cast<BehaviorId>(subject_.id); }
   const Machine& machine() const override { return unit_.machine(static_cast<MachineId>(subject_.id)); }
   StateId state() const override { return subject_.state; }
   Place owner() override { return reader_.owner(); }

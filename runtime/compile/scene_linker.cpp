@@ -22,8 +22,15 @@ std::optional<StateId> findState(const Machine& machine, const Name& name, Repor
   return std::nullopt;
 }
 
-std::optional<Instance> findInstance(const InstanceNames& names, const Name& name, Reporter& reporter) {
-  if (const Instance found = names.find(name.text)) return found;
+std::optional<Instance> findInstance(const Program& program, const InstanceNames& names, const Name& name, Type type,
+                                     Reporter& reporter) {
+  if (const Instance found = names.find(name.text)) {
+    if (type == kInstance || !program.behaviors.has(found.behavior()) ||
+        program.behaviors[found.behavior()].name == type.behavior())
+      return found;
+    reporter.error(name.location, concat(quote(name.text), " is no instance of ", quote(type.behavior())));
+    return std::nullopt;
+  }
   reporter.unknown(name, concat("unknown instance ", quote(name.text)), [&](Suggestion& suggestion) {
     names.forEachName([&](std::string_view known) { suggestion.consider(known); });
   });
@@ -85,7 +92,9 @@ void linkScene(const Project& project, Program& program, Reporter& reporter) {
     serial += instance.count.value_or(1);
   }
 
-  const InstanceFinder finder = [&](const Name& name) { return findInstance(scene.names, name, reporter); };
+  const InstanceFinder finder = [&](const Name& name, Type type) {
+    return findInstance(program, scene.names, name, type, reporter);
+  };
   for (size_t i = 0; i < behaviors.size(); ++i) {
     const std::optional<BehaviorId> behavior = behaviors[i];
     if (!behavior || !project.behaviors[static_cast<size_t>(*behavior)].complete) continue;

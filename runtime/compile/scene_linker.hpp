@@ -27,7 +27,8 @@ std::optional<Id> findIn(const Directory<Id>& directory, const Name& name, std::
 }
 
 std::optional<StateId> findState(const Machine& machine, const Name& name, Reporter& reporter);
-std::optional<Instance> findInstance(const InstanceNames& names, const Name& name, Reporter& reporter);
+std::optional<Instance> findInstance(const Program& program, const InstanceNames& names, const Name& name, Type type,
+                                     Reporter& reporter);
 
 // For `with`, which sets local variables only.
 std::optional<VariableId> findLocalVariable(const Program& program, BehaviorId behavior, const Name& name,

@@ -19,8 +19,6 @@ Name portName(const ExpressionItem& item) {
   return {item.port, item.json->locate(item.port.data() - item.json->text().data(), item.port.size())};
 }
 
-bool namesSomething(Setting setting) { return setting >= Setting::Variable; }
-
 }  // namespace
 
 void CheckContext::reportUnknownNode(const Name& id) const {
@@ -41,6 +39,7 @@ void CheckContext::reportUnknownType(const Name& name, std::string_view what, bo
       if (!asFunction || known.kind == NodeKind::Pure)
         suggestion.consider(asFunction ? snakeCase(known.name) : known.name);
     }
+    linker.suggestDeclaredNodes(suggestion);
   });
 }
 
@@ -77,12 +76,13 @@ TermId TermChecker::evaluateItem(const ExpressionItem& item, std::span<Use> oper
     case Item::Output: return output(item);
     case Item::Call:
     case Item::Operator: return call(item, operands);
-    case Item::Component: return typing_.component(operands[0], item);
+    case Item::Component: return member(operands[0], item);
+    case Item::Named: return operands[0].term;
     case Item::List: return typing_.list(operands, item);
     case Item::Join: return typing_.join(operands);
     case Item::Variable:
       if (const auto variable = context_.linker.variable({item.name, item.location()})) {
-        return typing_.add(Kind::Variable, context_.program.variables[*variable].type, {}, {*number(variable)});
+        return typing_.add(Kind::Variable, context_.program.variables[*variable].type, {}, subjectOf(*variable));
       }
   }
   return Typing::invalid();
@@ -94,8 +94,9 @@ TermId TermChecker::call(const ExpressionItem& item, std::span<Use> arguments) {
     const auto [entry, isNew] = operators_.try_emplace(item.name.data());
     if (isNew) entry->second = context_.registry.find(item.name);
     type = entry->second;
+    if (item.port == "[]" && typing_[arguments[0].term].type.isMap()) type = context_.registry.find("Map get");
   } else {
-    type = context_.registry.find(item.name);
+    type = context_.findType(item.name);
   }
   Reporter& reporter = context_.reporter;
   if (type == nullptr) {
@@ -107,22 +108,83 @@ TermId TermChecker::call(const ExpressionItem& item, std::span<Use> arguments) {
     return Typing::invalid();
   }
   const std::string_view spelling = item.kind == Item::Operator ? item.port : item.name;
-  if (arguments.size() == type->inputs.size()) return pureTerm(apply(*type, arguments, spelling, item.location()));
+  std::vector<Use> inputs(type->inputs.size());
+  return arrange(*type, item, arguments, inputs) ? pureTerm(apply(*type, inputs, spelling, item.location()))
+                                                 : Typing::invalid();
+}
 
-  const auto isRequired = [](const Input& input) { return input.isRequired(); };
-  if (arguments.size() > type->inputs.size() ||
-      std::any_of(type->inputs.begin() + static_cast<ptrdiff_t>(arguments.size()), type->inputs.end(), isRequired)) {
+// Gives each argument to its input: in order, and then by name. A struct's come by name, after one to copy if any.
+bool TermChecker::arrange(const NodeType& type, const ExpressionItem& call, std::span<const Use> arguments,
+                          std::vector<Use>& inputs) {
+  Reporter& reporter = context_.reporter;
+  const Type made = type.overloads[0].result;
+  if (!made.isValid()) return false;
+  const auto isNamed = [](const Use& use) { return use.item->kind == Item::Named; };
+  const auto inOrder =
+      static_cast<size_t>(std::find_if(arguments.begin(), arguments.end(), isNamed) - arguments.begin());
+  const auto wrong = [&](Location place, const std::string& message) {
     std::string ports;
-    for (const Input& input : type->inputs) ports += (ports.empty() ? "" : ", ") + input.name;
-    reporter.error(item.location(),
-                   concat(quote(item.name), " takes ", type->inputs.size(),
-                          type->inputs.size() == 1 ? " argument" : " arguments", ", not ", arguments.size()),
-                   concat("write ", item.name, "(", ports, ")"));
-    return Typing::invalid();
+    for (const Input& input : type.inputs)
+      ports += concat(ports.empty() ? "" : ", ", printable(input.name), type.makesStruct ? " = ..." : "");
+    reporter.error(place, message, concat("write ", call.name, "(", ports, ")"));
+    return false;
+  };
+  const auto wrongCount = [&] {
+    return wrong(call.location(), concat(quote(call.name), " takes ", inputs.size(),
+                                         inputs.size() == 1 ? " argument" : " arguments", ", not ", arguments.size()));
+  };
+
+  if (type.makesStruct && inOrder > 0) {
+    if (arguments[0].term == Typing::invalid()) return false;
+    if (inOrder > 1 || typing_[arguments[0].term].type != made)
+      return wrong(call.location(), "the fields of a struct are given by name");
+    for (size_t i = 0; i < inputs.size(); ++i)
+      inputs[i] = {typing_.part(arguments[0].term, made.fields()[i]), arguments[0].item};
+  } else if (inOrder > inputs.size()) {
+    return wrongCount();
+  } else {
+    std::copy_n(arguments.begin(), inOrder, inputs.begin());
   }
-  std::vector<Use> padded(arguments.begin(), arguments.end());
-  padded.resize(type->inputs.size());
-  return pureTerm(apply(*type, padded, spelling, item.location()));
+
+  std::vector<bool> given(inputs.size());
+  std::fill_n(given.begin(), type.makesStruct ? 0 : inOrder, true);
+  for (const Use& argument : arguments.subspan(inOrder)) {
+    const ExpressionItem& item = *argument.item;
+    if (!isNamed(argument)) return wrong(item.location(), "after a named argument, each needs a name");
+    const std::optional<size_t> index = findInput(type, {item.name, item.location()}, reporter);
+    if (!index) return false;
+    if (given[*index]) return wrong(item.location(), concat(quote(item.name), " is given twice"));
+    given[*index] = true;
+    inputs[*index] = {argument.term, &item - 1};
+  }
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (given[i] || !type.inputs[i].isRequired()) continue;
+    return inOrder == arguments.size()
+               ? wrongCount()
+               : wrong(call.location(), concat(quote(call.name), " needs the argument ", quote(type.inputs[i].name)));
+  }
+  return true;
+}
+
+TermId TermChecker::member(const Use& owner, const ExpressionItem& item) {
+  const Type type = typing_[owner.term].type;
+  if (!type.isInstance()) return typing_.component(owner, item);
+
+  const Program& program = context_.program;
+  const Name name{item.name, item.location()};
+  const std::optional<BehaviorId> behavior = lookUp(program.behaviorsByName, type.behavior());
+  if (!behavior) {
+    context_.reporter.error(
+        name.location, "only an instance of a known behavior has variables to read",
+        concat("declare it as instance<BEHAVIOR>, or write as(..., 'BEHAVIOR').", printable(name.text)));
+  } else if (const auto id = findIn(program.behaviors[*behavior].variables, name, "variable", context_.reporter)) {
+    const Variable& variable = program.variables[*id];
+    if (variable.isPublic) return typing_.add(Kind::Peek, variable.type, {&owner.term, 1}, subjectOf(*id));
+    context_.reporter.error(name.location,
+                            concat("the variable ", quote(name.text), " of ", quote(type.behavior()), " is not public"),
+                            R"(add "public": true to it)");
+  }
+  return Typing::invalid();
 }
 
 TermId TermChecker::eventParameter(const ExpressionItem& item) {
@@ -134,7 +196,7 @@ TermId TermChecker::eventParameter(const ExpressionItem& item) {
   } else if (event_) {
     const Event& event = context_.program.events[*event_];
     if (const auto index = number(findParameter(event, portName(item), context_.reporter))) {
-      return typing_.add(Kind::Parameter, event.parameters[*index].type, {}, {*number(event_)}, *index);
+      return typing_.add(Kind::Parameter, event.parameters[*index].type, {}, subjectOf(*event_), *index);
     }
   }
   return Typing::invalid();
@@ -168,11 +230,11 @@ TermId TermChecker::portOf(NodeId id, const Name& port) {
   const Program& program = context_.program;
   if (node.type->moreOutputs != PortSource::None && node.subject.id == kAbsent) return Typing::invalid();
   const auto found = [&](Type type, size_t index) {
-    return typing_.add(Kind::Output, type, {}, {id}, static_cast<uint32_t>(index));
+    return typing_.add(Kind::Output, type, {}, subjectOf(id), static_cast<uint32_t>(index));
   };
   const std::vector<Output>& outputs = node.type->outputs;
   for (size_t i = 0; i < outputs.size(); ++i) {
-    if (outputs[i].name == port.text) return found(Typing::substitute(outputs[i].type, node.generic), i);
+    if (outputs[i].name == port.text) return found(substitute(outputs[i].type, node.subject.generic), i);
   }
   const Event* event = nullptr;
   const Directory<VariableId>* variables = nullptr;
@@ -200,113 +262,14 @@ TermId TermChecker::portOf(NodeId id, const Name& port) {
   return Typing::invalid();
 }
 
-std::optional<uint32_t> TermChecker::lookUpSetting(Setting setting, const Name& name, const Subject& subject) {
-  Linker& linker = context_.linker;
-  switch (setting) {
-    case Setting::Machine: return number(linker.machine(name));
-    case Setting::Event: return number(linker.event(name));
-    case Setting::Behavior: return number(linker.behavior(name));
-    case Setting::State:
-      if (subject.id == kAbsent) return std::nullopt;
-      return findState(context_.program.machines[static_cast<MachineId>(subject.id)], name, context_.reporter);
-    default: break;
+std::optional<size_t> findInput(const NodeType& type, const Name& name, Reporter& reporter) {
+  for (size_t i = 0; i < type.inputs.size(); ++i) {
+    if (type.inputs[i].name == name.text) return i;
   }
-  const std::optional<VariableId> variable = linker.variable(name);
-  const Type type = variable ? context_.program.variables[*variable].type : Type();
-  if (!type.isValid()) return std::nullopt;
-  if (setting == Setting::Variable || type.isList()) return number(variable);
-  context_.reporter.error(name.location,
-                          concat("the variable ", quote(name.text), " is ", withArticle(type), ", not a list"));
+  reporter.unknown(name, concat(quote(type.name), " has no input ", quote(name.text)), [&](Suggestion& suggestion) {
+    for (const Input& known : type.inputs) suggestion.consider(known.name);
+  });
   return std::nullopt;
-}
-
-// Takes a setting that names something out of the inputs, and into the subject.
-bool TermChecker::settle(const Input& input, Use& use, Subject& subject) {
-  const Term term = typing_[use.term];
-  const ExpressionItem& item = *use.item;
-  use.term = kAbsent;
-  if (input.setting == Setting::Machine && term.kind == Kind::Machine) {
-    subject.id = term.subject.id;
-    return true;
-  }
-  const bool isLiteral = item.kind == Item::Literal && item.json->is(Json::Kind::Text);
-  if (!isLiteral && item.kind != Item::Quoted) {
-    context_.reporter.error(item.location(),
-                            concat(quote(input.name), " is settled at load, so it must be a name in quotes"),
-                            input.setting == Setting::Machine ? "or wire it from a State machine node" : "");
-    return false;
-  }
-  const Name name{isLiteral ? item.json->text() : item.name, item.location()};
-  const std::optional<uint32_t> found = lookUpSetting(input.setting, name, subject);
-  if (found) (input.setting == Setting::State ? subject.state : subject.id) = *found;
-  return found.has_value();
-}
-
-bool TermChecker::checkLiteral(const Input& input, TermId term, const Use& use, const Subject& subject) {
-  if (use.item == nullptr || (input.setting == Setting::None && !input.namesState)) return true;
-  const bool isLiteral = typing_[term].isLiteral;
-  if (input.namesState) return !isLiteral || lookUpSetting(Setting::State, use.item->json->name(), subject);
-  if (typing_[term].kind != Kind::Constant) {
-    context_.reporter.error(use.item->location(),
-                            concat(quote(input.name), " is settled at load, so it must be a literal"));
-    return false;
-  }
-  if (input.setting != Setting::Period || toDuration(context_.graph.constants[typing_[term].index].asFloat()) > 0) {
-    return true;
-  }
-  context_.reporter.error(use.item->location(),
-                          concat(quote(input.name), " must be above 0, and not so small that it rounds to 0"));
-  return false;
-}
-
-const TermChecker::Application& TermChecker::apply(const NodeType& type, std::span<Use> inputs,
-                                                   std::string_view spelling, Location location, const Subject& known) {
-  Application& result = application_;
-  result.subject = known;
-  result.choice = {};
-  result.inputs.assign(inputs.size(), kAbsent);
-  std::optional<Type> generic;
-  bool valid = true;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const Input& input = type.inputs[i];
-    if (inputs[i].term == kAbsent && input.fallback) inputs[i].term = typing_.constant(*input.fallback, true);
-    if (inputs[i].term == Typing::invalid()) {
-      valid = false;
-    } else if (inputs[i].term != kAbsent && namesSomething(input.setting)) {
-      valid = settle(input, inputs[i], result.subject) && valid;
-    }
-    if ((input.setting == Setting::Variable || input.setting == Setting::ListVariable) &&
-        result.subject.id != kAbsent) {
-      const Type variable = context_.program.variables[static_cast<VariableId>(result.subject.id)].type;
-      generic = input.setting == Setting::Variable ? variable : variable.item();
-    }
-  }
-  if (!valid) return result;
-
-  const std::optional<Typing::Choice> choice = typing_.choose(type, inputs, generic);
-  if (!choice) {
-    typing_.reportMismatch(type, inputs, generic, spelling, location);
-    return result;
-  }
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    if (inputs[i].term == kAbsent) continue;
-    const Type needed = Typing::substitute(choice->overload->inputs[i], choice->generic);
-    result.inputs[i] = typing_.convert(inputs[i], needed, type.inputs[i].name);
-    valid = checkLiteral(type.inputs[i], result.inputs[i], inputs[i], result.subject) && valid;
-  }
-  if (valid) result.choice = *choice;
-  return result;
-}
-
-TermId TermChecker::pureTerm(const Application& application) {
-  const Overload* overload = application.choice.overload;
-  if (overload == nullptr) return Typing::invalid();
-  const Type type = Typing::substitute(overload->result, application.choice.generic);
-  Kind kind = overload->joins ? Kind::Join : Kind::Node;
-  if (type == kMachine) kind = Kind::Machine;
-  const TermId term = typing_.add(kind, type, application.inputs, application.subject);
-  if (term != Typing::invalid()) context_.graph.terms[term].overload = overload;
-  return term;
 }
 
 }  // namespace etho

@@ -19,6 +19,11 @@ struct CheckContext {
     const auto found = nodesById.find(id);
     return found != nodesById.end() ? std::optional(found->second) : std::nullopt;
   }
+  // What the files declare comes first, so that a later standard node cannot change what a graph means.
+  const NodeType* findType(std::string_view name) const {
+    const NodeType* declared = linker.declaredNode(name);
+    return declared != nullptr ? declared : registry.find(name);
+  }
   void reportUnknownNode(const Name& id) const;
   void reportUnknownType(const Name& name, std::string_view what, bool asFunction) const;
 
@@ -29,6 +34,8 @@ struct CheckContext {
   Graph& graph;
   std::unordered_map<std::string_view, NodeId> nodesById;
 };
+
+std::optional<size_t> findInput(const NodeType& type, const Name& name, Reporter& reporter);
 
 class TermChecker {
  public:
@@ -50,7 +57,7 @@ class TermChecker {
   Use evaluateCondition(std::span<const ExpressionItem> expression, bool hasEvent, std::optional<EventId> event);
 
   // Looks up what a setting names.
-  std::optional<uint32_t> lookUpSetting(Setting setting, const Name& name, const Subject& subject);
+  bool lookUpSetting(Setting setting, const Name& name, Subject& subject);
 
   // `inputs` has an entry for each of the type's. The result is good until the next call.
   const Application& apply(const NodeType& type, std::span<Use> inputs, std::string_view spelling, Location location,
@@ -61,10 +68,15 @@ class TermChecker {
   TermId evaluateItem(const ExpressionItem& item, std::span<Use> operands);
   TermId call(const ExpressionItem& item, std::span<Use> arguments);
   TermId output(const ExpressionItem& item);
+  TermId member(const Use& owner, const ExpressionItem& item);
+  bool arrange(const NodeType& type, const ExpressionItem& call, std::span<const Use> arguments,
+               std::vector<Use>& inputs);
+  bool lookUpVariable(Setting setting, const Name& path, Subject& subject);
+  bool followFields(const Name& path, size_t first, Type& type, uint16_t& offset);
   TermId portOf(NodeId id, const Name& port);
   TermId eventParameter(const ExpressionItem& item);
   bool settle(const Input& input, Use& use, Subject& subject);
-  bool checkLiteral(const Input& input, TermId term, const Use& use, const Subject& subject);
+  bool checkLiteral(const Input& input, TermId term, const Use& use, Subject subject);
 
   CheckContext& context_;
   Typing typing_;

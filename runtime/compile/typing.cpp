@@ -11,13 +11,16 @@ using Kind = Term::Kind;
 
 // What T would have to be for a value of type `actual` to fit `pattern`.
 std::optional<Type> candidateFor(Type pattern, Type actual) {
+  if (pattern == kAnyMap) return actual.isMap() ? std::optional(actual) : std::nullopt;
   if (pattern.base() != Type::Base::Any || actual.depth() < pattern.depth()) return std::nullopt;
   if (!actual.isValid() || actual == kMachine) return std::nullopt;
-  const Type generic(actual.base(), actual.depth() - pattern.depth());
+  const Type generic = actual.withDepth(actual.depth() - pattern.depth());
   return generic == kEmptyList.item() ? kInt : generic;  // [] has no item to tell.
 }
 
 std::string conversionHint(Type from, Type to) {
+  if (from.isInstance() && to.isInstance())
+    return concat("write as(..., ", quote(to.behavior()), "), which gives none for any other instance");
   if (from == kFloat && to == kInt) return "use floor(), ceil() or round(); div(a, b) divides ints";
   if (to == kText && from != kMachine) return R"(use to_text(), or write { "text": "... {value} ..." })";
   if (to == kBool && (from == kInt || from == kFloat)) return "compare it, as in x != 0";
@@ -72,7 +75,9 @@ bool Typing::expectValue(const Use& use) {
     return false;
   }
   if (!(*this)[use.term].type.isValid()) {
-    reporter_.error(use.item->location(), "the items of a list must be literals of one type");
+    const bool isObject = (*this)[use.term].json->is(Json::Kind::Object);
+    reporter_.error(use.item->location(), isObject ? "nothing here says which map or struct this is"
+                                                   : "the items of a list must be literals of one type");
     return false;
   }
   return true;
@@ -93,7 +98,7 @@ TermId Typing::list(std::span<const Use> items, const ExpressionItem& written) {
                                                   withArticle((*this)[item.term].type), ", not ", withArticle(type)));
     return invalid();
   }
-  if (type.depth() >= Type::kDeepest) {
+  if (type.nesting() >= Type::kDeepest) {
     reporter_.error(written.location(), concat("lists are nested more than ", Type::kDeepest, " deep"));
     return invalid();
   }
@@ -103,14 +108,8 @@ TermId Typing::list(std::span<const Use> items, const ExpressionItem& written) {
 TermId Typing::component(const Use& vector, const ExpressionItem& written) {
   if (vector.term == invalid()) return invalid();
   const Type type = (*this)[vector.term].type;
-  const std::string_view components = std::string_view("xyz").substr(0, type.isVector() ? type.width() : 0);
-  const size_t index = written.name.size() == 1 ? components.find(written.name) : std::string_view::npos;
-  if (index != std::string_view::npos) {
-    return add(Kind::Component, kFloat, {&vector.term, 1}, {}, static_cast<uint32_t>(index));
-  }
-  std::string hint = type == kVec2 ? "it has .x and .y" : "it has .x, .y and .z";
-  if (!type.isVector()) hint = type.isReference() && written.name == "length" ? "write length(...)" : "";
-  reporter_.error(written.location(), concat(withArticle(type), " has no component ", quote(written.name)), hint);
+  if (const std::optional<Field> field = findField(type, written.name)) return part(vector.term, *field);
+  reportMissingField(type, {written.name, written.location()}, reporter_);
   return invalid();
 }
 
@@ -131,7 +130,8 @@ std::optional<int> Typing::cost(TermId term, Type type) const {
   const bool isNone = from.kind == Kind::Constant && from.type == kInstance;
   if (from.type == type) {
     if (from.kind != Kind::OpenList) return 0;
-  } else if ((from.type == kInt && type == kFloat) || (isNone && type.isHost())) {
+  } else if ((from.type == kInt && type == kFloat) || (isNone && (type.isHost() || type.isInstance())) ||
+             (from.type.untyped() == type && from.kind != Kind::OpenList)) {
     return 1;
   } else if (from.kind != Kind::OpenList) {
     const bool holdsNothing = from.type.base() == Type::Base::Nothing && from.type.depth() <= type.depth();
@@ -172,8 +172,9 @@ std::optional<Typing::Choice> Typing::choose(const NodeType& type, std::span<con
     weigh(overload, generic.value_or(kAny));
     for (size_t i = 0; !generic && i < inputs.size(); ++i) {
       if (inputs[i].term == kAbsent) continue;
-      if (const auto candidate = candidateFor(overload.inputs[i], (*this)[inputs[i].term].type))
-        weigh(overload, *candidate);
+      const std::optional<Type> candidate = candidateFor(overload.inputs[i], (*this)[inputs[i].term].type);
+      if (candidate) weigh(overload, *candidate);
+      if (candidate && candidate->untyped() != *candidate) weigh(overload, candidate->untyped());
     }
     if (best && bestCost == 0) break;
   }
@@ -189,9 +190,11 @@ void Typing::reportMismatch(const NodeType& type, std::span<const Use> inputs, s
     given.push_back(inputs[i].term == kAbsent ? Type() : (*this)[inputs[i].term].type);
     if (inputs[i].term == kAbsent) continue;
     const Type pattern = type.overloads[0].inputs[i];
-    if (single && (pattern.base() != Type::Base::Any || generic)) {
+    if (!generic && pattern == kAnyMap) generic = candidateFor(pattern, given.back());
+    if (single && (!pattern.isGeneric() || generic)) {
       convert(inputs[i], substitute(pattern, generic.value_or(kAny)), type.inputs[i].name);
-    } else if (expectValue(inputs[i]) && single && !candidateFor(pattern, given.back())) {
+    } else if (expectValue(inputs[i]) && single && pattern.base() <= Type::Base::AnyMap &&
+               !candidateFor(pattern, given.back())) {
       convert(inputs[i], pattern, type.inputs[i].name);
     }
   }
@@ -211,7 +214,8 @@ TermId Typing::convert(const Use& use, Type type, std::string_view port) {
   if (use.term == invalid() || !type.isValid()) return invalid();
   if (cost(use.term, type)) return converted(use.term, type);
   const Term& from = (*this)[use.term];
-  if (from.kind == Kind::Literal && (from.json->is(Json::Kind::Array) || type.isVector() || type == kInstance)) {
+  if (from.kind == Kind::Literal &&
+      (!from.json->items().empty() || from.json->is(Json::Kind::Array) || type.isVector() || type.isInstance())) {
     readLiteral(*from.json, type, reporter_);  // It can point at the very item.
   } else if (expectValue(use)) {
     const bool meantExpression = from.kind == Kind::Literal && from.type == kText;
@@ -224,14 +228,17 @@ TermId Typing::convert(const Use& use, Type type, std::string_view port) {
 
 TermId Typing::converted(TermId term, Type type) {
   const Term from = (*this)[term];
-  if (from.kind == Kind::Literal) return constant(readLiteral(*from.json, type, reporter_).value_or(Value()), true);
-  if (from.type == kInstance && type.isHost()) return constant(Value::defaultOf(type));
+  if (from.kind == Kind::Literal) {
+    std::optional<Value> value = readLiteral(*from.json, type, reporter_);
+    return value ? constant(std::move(*value), true) : invalid();
+  }
+  if (from.type == kInstance && type != kInstance) return constant(Value::defaultOf(type));
   if (from.type == kInt && type == kFloat) {
     if (from.kind != Kind::Constant) return add(Kind::ToFloat, kFloat, {&term, 1});
     return constant(static_cast<double>(graph_.constants[from.index].asInt()), from.isLiteral);
   }
   if (from.kind != Kind::OpenList)
-    return from.type == type ? term : add(Kind::Component, type, {&term, 1});  // Only empty lists.
+    return from.type == type ? term : add(Kind::Component, type, {&term, 1});  // The bits stay.
 
   std::vector<TermId> items;
   for (uint32_t i = 0; i < from.operands.size; ++i) {

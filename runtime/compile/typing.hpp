@@ -39,6 +39,9 @@ class Typing {
   TermId list(std::span<const Use> items, const ExpressionItem& written);
   TermId component(const Use& vector, const ExpressionItem& written);
   TermId join(std::span<const Use> parts);
+  TermId part(TermId whole, const Field& field) {
+    return add(Term::Kind::Component, field.type, {&whole, 1}, {}, field.offset);
+  }
 
   // The overload that needs the least converting. `generic` is T, if a setting has fixed it.
   std::optional<Choice> choose(const NodeType& type, std::span<const Use> inputs, std::optional<Type> generic) const;
@@ -49,10 +52,6 @@ class Typing {
 
   // The term as a value of the type, or an error. `port` names what needs it.
   TermId convert(const Use& use, Type type, std::string_view port);
-
-  static Type substitute(Type pattern, Type generic) {
-    return pattern.base() == Type::Base::Any ? Type(generic.base(), generic.depth() + pattern.depth()) : pattern;
-  }
 
  private:
   std::optional<int> cost(TermId term, Type type) const;

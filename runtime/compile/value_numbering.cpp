@@ -65,7 +65,7 @@ class ValueNumbering {
     if (isOperation(instruction.op)) return improveOperation(instruction);
     if (instruction.op == Op::JumpIf) return improveJump(instruction);
     if (instruction.op == Op::Label || info(instruction.op).has(OpInfo::kHidden) ||
-        instruction.outputs > Type::kWidest) {
+        instruction.outputs > Type::kMostComponents) {
       known_ = static_cast<Number>(holders_.size());
     } else {
       for (const Operand output : code_.outputs(instruction)) fresh(output);

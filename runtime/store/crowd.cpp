@@ -13,7 +13,7 @@ Crowd::Crowd(const Program& program, BehaviorId behavior, Heap& heap)
     const Variable& variable = program.variables[id];
     const uint32_t column = variable.places[0].read().index();
     heap.store(variable.initial, variable.type, &initial_[column]);
-    if (variable.type.isReference()) owners_.push_back(column);
+    for (const uint16_t slot : variable.type.references()) owners_.push_back(column + slot);
   }
 }
 

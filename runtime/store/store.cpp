@@ -59,9 +59,9 @@ void Store::initialize() {
 }
 
 void Store::assign(const Variable& variable, Row row, const Value& value) {
-  std::array<Slot, Type::kWidest> slots{};
+  ValueSlots slots;
   heap.store(value, variable.type, slots.data());
-  if (variable.type.isReference()) heap.release(at(variable.places[0], row));
+  for (const uint16_t slot : variable.type.references()) heap.release(at(variable.places[slot], row));
   for (size_t i = 0; i < variable.places.size(); ++i) at(variable.places[i], row) = slots[i];
 }
 

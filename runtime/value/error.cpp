@@ -7,9 +7,9 @@
 namespace etho {
 
 std::string_view name(ErrorCode code) {
-  constexpr std::array<std::string_view, 9> kNames = {"endless-loop",     "too-deep",     "out-of-memory",
-                                                      "division-by-zero", "out-of-range", "unknown-state",
-                                                      "host-error",       "interrupted",  "refused"};
+  constexpr std::array<std::string_view, 10> kNames = {
+      "endless-loop",  "too-deep",    "out-of-memory", "division-by-zero", "out-of-range",
+      "unknown-state", "no-instance", "host-error",    "interrupted",      "refused"};
   return kNames[static_cast<size_t>(code)];
 }
 

@@ -17,6 +17,7 @@ enum class ErrorCode : uint8_t {
   DivisionByZero,
   OutOfRange,
   UnknownState,
+  NoInstance,
   HostError,    // One of the host's nodes failed.
   Interrupted,  // By World::interrupt().
   Refused,      // The host's call was wrong. It did nothing, and the world runs on.

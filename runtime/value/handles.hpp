@@ -22,6 +22,8 @@ inline constexpr StateId kNoState = 0;
 // Names one instance for ever: a world never gives out a serial number twice. Handles compare in world order.
 class Instance {
  public:
+  static constexpr unsigned kSerialBits = 40;
+
   constexpr Instance() = default;
   constexpr Instance(BehaviorId behavior, uint64_t serial)
       : bits_(static_cast<uint64_t>(behavior) << kSerialBits | serial) {}
@@ -34,8 +36,6 @@ class Instance {
   constexpr auto operator<=>(const Instance&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 
  private:
-  static constexpr unsigned kSerialBits = 40;
-
   uint64_t bits_ = 0;
 };
 

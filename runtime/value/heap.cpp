@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <new>
+#include "runtime/value/map.hpp"
 
 namespace etho {
 namespace {
@@ -21,40 +22,10 @@ uint64_t capacityFor(uint64_t bytes, uint64_t oldCapacity, uint64_t room) {
 
 Slot referenceTo(Object* object) { return reinterpret_cast<uintptr_t>(object); }
 
-// Counts the items that a comparison passes, at any depth, so that lists which share their items cannot make it
-// run for ever.
-class Comparison {
- public:
-  explicit Comparison(Fuel& fuel) : fuel_(fuel) {}
-
-  bool equal(Type type, const Slot* a, const Slot* b) {
-    if (++passed_ % kBatch == 0) fuel_.chargeItems(kBatch);
-    if (type.isList()) return sizeOf(*a) == sizeOf(*b) && equalItems(type.item(), *a, *b);
-    if (type == kText) {
-      if (*a == *b || sizeOf(*a) != sizeOf(*b)) return *a == *b;
-      fuel_.chargeItems(sizeOf(*a));
-      return textOf(*a) == textOf(*b);
-    }
-    if (type != kFloat && !type.isVector()) return *a == *b;
-    return std::equal(a, a + type.width(), b,
-                      [](Slot x, Slot y) { return fromSlot<double>(x) == fromSlot<double>(y); });
-  }
-
- private:
-  static constexpr uint64_t kBatch = 64;
-
-  bool equalItems(Type item, Slot a, Slot b) {
-    const std::span<const Slot> left = itemSlots(a, item);
-    const std::span<const Slot> right = itemSlots(b, item);
-    for (size_t at = 0; at < left.size(); at += item.width()) {
-      if (!equal(item, &left[at], &right[at])) return false;
-    }
-    return true;
-  }
-
-  Fuel& fuel_;
-  uint64_t passed_ = 0;
-};
+uint16_t itemBytesOf(Type type) {
+  if (type == kText) return 1;
+  return static_cast<uint16_t>((type.isMap() ? map::entryWidth(type) : type.item().width()) * sizeof(Slot));
+}
 
 }  // namespace
 
@@ -76,39 +47,40 @@ inline Object* Heap::obtain(uint64_t capacity) {
 Object* Heap::allocate(uint64_t capacity) {
   const auto index = static_cast<uint32_t>(blocks_.size());
   blocks_.push_back(nullptr);
-  blocks_.back() = new (::operator new(sizeof(Object) + capacity)) Object{0, 0, capacity, index, 0, false};
+  blocks_.back() = new (::operator new(sizeof(Object) + capacity)) Object{0, 0, capacity, nullptr, 0, 0, index, 0, 0};
   return blocks_.back();
+}
+
+Object& Heap::make(Type type, uint64_t bytes, const Object* replaced) {
+  const uint64_t freed = replaced != nullptr && replaced->references == 1 ? sizeof(Object) + replaced->capacity : 0;
+  const uint64_t capacity = capacityFor(bytes, replaced != nullptr ? replaced->capacity : 0, budget_.room() + freed);
+  budget_.charge(sizeof(Object) + capacity - freed);
+
+  Object& object = *obtain(capacity);
+  std::span<const uint16_t> owned;
+  if (type != kText) owned = type.isList() ? type.item().references() : type.referencesInFields();
+  object = {1, 0, capacity, owned.data(), static_cast<uint16_t>(owned.size()), itemBytesOf(type), object.index, 0, 0};
+  return object;
 }
 
 Object& Heap::relocate(Slot& owner, Type type, uint64_t size) {
   Object* old = objectAt(owner);
-  const bool moves = old != nullptr && old->references == 1;
-  const auto itemBytes = static_cast<uint16_t>(type.isList() ? type.item().width() * sizeof(Slot) : 1);
-  const uint64_t bytes = std::max(size, sizeOf(owner)) * itemBytes;
-  const uint64_t freed = moves ? sizeof(Object) + old->capacity : 0;
-  const uint64_t capacity = capacityFor(bytes, old != nullptr ? old->capacity : 0, budget_.room() + freed);
-  budget_.charge(sizeof(Object) + capacity - freed);
-
-  Object* object = obtain(capacity);
-  object->references = 1;
-  object->size = sizeOf(owner);
-  object->itemBytes = itemBytes;
-  object->holdsReferences = type.isList() && type.item().isReference();
-  if (old != nullptr) std::memcpy(object->bytes(), old->bytes(), old->size * itemBytes);
-  if (moves) {
-    recycle(old);
-  } else if (old != nullptr) {
-    --old->references;
-    if (object->holdsReferences) std::for_each_n(object->slots(), object->size, retain);
+  Object* object = &make(type, std::max(size, sizeOf(owner)) * itemBytesOf(type), old);
+  if (old != nullptr) {
+    object->size = old->size;
+    std::memcpy(object->bytes(), old->bytes(), old->size * old->itemBytes);
+    if (--old->references == 0) {
+      recycle(old);
+    } else {
+      object->forEachOwned(0, object->size, [](Slot owned) { retain(owned); });
+    }
   }
   owner = referenceTo(object);
   return *object;
 }
 
 void Heap::discard(Object* object) {
-  if (object->holdsReferences) {
-    for (const Slot item : std::span(object->slots(), object->size)) release(item);
-  }
+  object->forEachOwned(0, object->size + object->removed, [this](Slot owned) { release(owned); });
   budget_.refund(sizeof(Object) + object->capacity);
   recycle(object);
 }
@@ -132,37 +104,45 @@ void Heap::store(const Value& value, Type type, Slot* slots) {
   }
   std::copy(value.slots().begin(), value.slots().end(), slots);
   if (type == kText) append(*slots, value.asText());
-  if (value.items().empty()) return;
-  Object& list = edit(*slots, type, value.items().size());
-  for (const Value& item : value.items()) {
-    store(item, type.item(), list.slots() + list.size * type.item().width());
-    ++list.size;
+  const std::vector<Value>& items = value.items();
+  if (items.empty()) return;
+  if (type.isStruct()) {
+    for (size_t i = 0; i < items.size(); ++i) store(items[i], type.fields()[i].type, slots + type.fields()[i].offset);
+  } else if (type.isMap()) {
+    for (size_t i = 0; i < items.size(); i += 2) {
+      Slot key = 0;
+      store(items[i], type.key(), &key);
+      Slot* place = map::insert(*this, *slots, type, key);
+      release(type.key(), &key);
+      release(type.value(), place);
+      store(items[i + 1], type.value(), place);
+    }
+  } else {
+    Object& list = edit(*slots, type, items.size());
+    for (const Value& item : items) {
+      store(item, type.item(), list.slots() + list.size * type.item().width());
+      ++list.size;
+    }
   }
 }
 
 Value Heap::load(Type type, const Slot* slots) {
   if (type == kText) return std::string(textOf(*slots));
-  if (!type.isList()) return Value::fromSlots(type, std::span(slots, type.width()));
   std::vector<Value> items;
-  const std::span<const Slot> all = itemSlots(*slots, type.item());
-  for (size_t at = 0; at < all.size(); at += type.item().width()) items.push_back(load(type.item(), &all[at]));
-  return Value::list(type.item(), std::move(items));
-}
-
-bool equalValues(Type type, const Slot* a, const Slot* b, Fuel& fuel) { return Comparison(fuel).equal(type, a, b); }
-
-bool listContains(Type item, Slot list, const Slot* wanted, Fuel& fuel) {
-  const std::span<const Slot> all = itemSlots(list, item);
-  if (item == kInt || item == kBool || item == kInstance || item.isHost()) {
-    const auto found = std::find(all.begin(), all.end(), *wanted);
-    fuel.chargeItems(found - all.begin());
-    return found != all.end();
+  const auto addFields = [&](const Slot* first) {
+    for (const Field& field : type.fields()) items.push_back(load(field.type, first + field.offset));
+  };
+  if (type.isStruct()) {
+    addFields(slots);
+  } else if (type.isMap()) {
+    map::forEachEntry(*slots, addFields);
+  } else if (type.isList()) {
+    const std::span<const Slot> all = itemSlots(*slots, type.item());
+    for (size_t at = 0; at < all.size(); at += type.item().width()) items.push_back(load(type.item(), &all[at]));
+  } else {
+    return Value::fromSlots(type, std::span(slots, type.width()));
   }
-  Comparison comparison(fuel);
-  for (size_t at = 0; at < all.size(); at += item.width()) {
-    if (comparison.equal(item, &all[at], wanted)) return true;
-  }
-  return false;
+  return Value::of(type, std::move(items));
 }
 
 }  // namespace etho

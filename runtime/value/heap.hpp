@@ -1,5 +1,5 @@
-// A world's texts and lists: counted references, copied only when a shared one is written to (rule 2.2).
-// A slot that refers to one holds its address, or 0 for the empty text or list. Types cannot contain themselves, so
+// A world's texts, lists and maps: counted references, copied only when a shared one is written to (rule 2.2).
+// A slot that refers to one holds its address, or 0 for an empty one. Types cannot contain themselves, so
 // there are no cycles.
 #pragma once
 
@@ -24,11 +24,22 @@ inline constexpr uint64_t kSmallestBlock = 32;
 // The items follow this header in memory. A text's items are its bytes.
 struct Object {
   uint64_t references;
-  uint64_t size;      // In items.
-  uint64_t capacity;  // In bytes.
-  uint32_t index;     // Among the heap's blocks.
+  uint64_t size;          // In items.
+  uint64_t capacity;      // In bytes.
+  const uint16_t* owned;  // Which slots of each item are references,
+  uint16_t ownedCount;    // and how many.
   uint16_t itemBytes;
-  bool holdsReferences;
+  uint32_t index;       // Among the heap's blocks.
+  uint32_t removed;     // Of a map: the entries that lie cleared among the `size` others.
+  uint32_t bucketBits;  // Of a map.
+
+  // Shows `visit` each reference in some of the items.
+  void forEachOwned(uint64_t first, uint64_t count, auto visit) {
+    if (ownedCount == 0) return;
+    for (uint64_t item = first; item < first + count; ++item) {
+      for (const uint16_t slot : std::span(owned, ownedCount)) visit(slots()[item * (itemBytes / sizeof(Slot)) + slot]);
+    }
+  }
 
   char* bytes() { return reinterpret_cast<char*>(this + 1); }
   Slot* slots() { return reinterpret_cast<Slot*>(this + 1); }
@@ -67,6 +78,17 @@ class Heap {
   }
   void assign(Slot& owner, Slot reference) { release(std::exchange(owner, retain(reference))); }
 
+  // The same for all the references in a value.
+  static void retain(Type type, const Slot* slots) {
+    for (const uint16_t slot : type.references()) retain(slots[slot]);
+  }
+  void release(Type type, const Slot* slots) {
+    for (const uint16_t slot : type.references()) release(slots[slot]);
+  }
+
+  // An empty text, list or map with one reference, and room for so many bytes.
+  Object& make(Type type, uint64_t bytes, const Object* replaced = nullptr);
+
   // Makes `owner` the only reference to its text or list, with room for `size` items.
   Object& edit(Slot& owner, Type type, uint64_t size) {
     Object* object = objectAt(owner);
@@ -95,7 +117,7 @@ class Heap {
     append(owner, text);
   }
 
-  // Writes a value that fits `type` to slots that own nothing yet.
+  // Writes a value that fits `type` to slots that own nothing.
   void store(const Value& value, Type type, Slot* slots);
   static Value load(Type type, const Slot* slots);
 
@@ -117,9 +139,5 @@ class Heap {
   std::array<Object*, kSizeClasses> spare_{};
   uint64_t spareBytes_ = 0;
 };
-
-// Equality as graphs see it: nan differs from itself, and 0 equals -0.
-bool equalValues(Type type, const Slot* a, const Slot* b, Fuel& fuel);
-bool listContains(Type item, Slot list, const Slot* wanted, Fuel& fuel);
 
 }  // namespace etho

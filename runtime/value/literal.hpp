@@ -10,8 +10,8 @@
 
 namespace etho {
 
-// Gives the instance that a name stands for, or reports that there is none.
-using InstanceFinder = std::function<std::optional<Instance>(const Name&)>;
+// Gives the instance that a name stands for, or reports that there is none of that type.
+using InstanceFinder = std::function<std::optional<Instance>(const Name& name, Type type)>;
 
 // Reports what is wrong if the literal is not of the type. Only with `findInstance` can a literal name an instance.
 std::optional<Value> readLiteral(const Json& json, Type type, Reporter& reporter,
@@ -25,5 +25,7 @@ std::optional<int> conversionCost(const Json& json, Type type);
 
 // The type that items of both types can share in one list; invalid if there is none.
 Type commonType(Type a, Type b);
+
+void reportMissingField(Type type, const Name& name, Reporter& reporter);
 
 }  // namespace etho

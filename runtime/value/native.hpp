@@ -24,7 +24,8 @@ inline constexpr std::string_view kHostType{};
 template <class T>
 struct Native {
   static_assert(!std::is_same_v<T, T>,
-                "Etho knows bool, integers, float, double, Vec2, Vec3, Instance, std::string, std::string_view and "
+                "Etho knows bool, integers, float, double, Vec2, Vec3, Quat, Color, Instance, std::string, "
+                "std::string_view and "
                 "std::vector of these; for a type of your own, specialize etho::kHostType");
 };
 
@@ -91,6 +92,28 @@ struct Native<Vec3> {
     at(2) = toSlot(value.z);
   }
 };
+
+template <class T, Type::Base kBase>
+struct NativeFourFloats {
+  static constexpr int kWidth = 4;
+  static constexpr bool kPlain = true;
+  static constexpr Slot kLastMask = componentMask(Type(kBase), 3);
+  static Type type() { return Type(kBase); }
+  static T read(auto at) {
+    return {fromSlot<double>(at(0)), fromSlot<double>(at(1)), fromSlot<double>(at(2)),
+            fromSlot<double>(at(3) ^ kLastMask)};
+  }
+  static void write(auto at, T value) {
+    const auto [first, second, third, last] = value;
+    Native<Vec3>::write(at, {first, second, third});
+    at(3) = toSlot(last) ^ kLastMask;
+  }
+};
+
+template <>
+struct Native<Quat> : NativeFourFloats<Quat, Type::Base::Quat> {};
+template <>
+struct Native<Color> : NativeFourFloats<Color, Type::Base::Color> {};
 
 inline auto slotsFrom(auto* first) {
   return [first](size_t index) -> auto& { return first[index]; };

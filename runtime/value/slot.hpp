@@ -2,9 +2,11 @@
 // All-zero bits are the default of every type, the empty text and list included.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <type_traits>
+#include "schema/type.hpp"
 
 namespace etho {
 
@@ -27,5 +29,17 @@ constexpr T fromSlot(Slot slot) {
     return std::bit_cast<T>(slot);
   }
 }
+
+// What a component's bits are xored with in its slot. So a quaternion of zero slots has a w of 1, and turns nothing.
+constexpr Slot componentMask(Type vector, size_t index) { return vector == kQuat && index == 3 ? toSlot(1.0) : 0; }
+
+constexpr double componentAt(Type vector, const Slot* slots, size_t index) {
+  return fromSlot<double>(slots[index] ^ componentMask(vector, index));
+}
+
+// Room for a value of any type.
+struct ValueSlots : std::array<Slot, Type::kWidest> {
+  ValueSlots() {}  // NOLINT(modernize-use-equals-default): clearing it would cost more than most uses.
+};
 
 }  // namespace etho

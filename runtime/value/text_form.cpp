@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "runtime/value/map.hpp"
 #include "schema/text.hpp"
 
 namespace etho {
@@ -54,7 +55,7 @@ std::string toText(const Value& value, const InstanceNames& names) {
   MemoryBudget budget(std::numeric_limits<int64_t>::max());
   Fuel fuel{std::numeric_limits<int64_t>::max()};
   Heap heap(budget);
-  std::array<Slot, Type::kWidest> slots{};
+  ValueSlots slots;
   heap.store(value, value.type(), slots.data());
   Slot text = 0;
   TextWriter writer(text, heap, names, fuel);
@@ -69,11 +70,35 @@ void TextWriter::write(std::string_view piece) {
   used_ += piece.copy(buffer_.data() + used_, piece.size());
 }
 
-void TextWriter::writeItems(Type item, std::span<const Slot> slots, std::string_view brackets) {
+void TextWriter::writeParts(Type type, const Slot* slots) {
+  const char* separator = "";
+  const auto part = [&](Type partType, const Slot* first) {
+    write(std::exchange(separator, ", "));
+    write(partType, first);
+  };
+  std::string_view brackets = type.isVector() ? "()" : "{}";
+  if (type.isList()) brackets = "[]";
   write(brackets.substr(0, 1));
-  for (size_t at = 0; at < slots.size(); at += item.width()) {
-    if (at > 0) write(", ");
-    write(item, &slots[at]);
+  if (type.isList()) {
+    const std::span<const Slot> items = itemSlots(*slots, type.item());
+    for (size_t at = 0; at < items.size(); at += type.item().width()) part(type.item(), &items[at]);
+  } else if (type.isMap()) {
+    map::forEachEntry(*slots, [&](const Slot* entry) {
+      part(type.key(), entry);
+      separator = ": ";
+      part(type.value(), entry + 1);
+    });
+  } else if (type.isStruct()) {
+    for (const Field& field : type.fields()) {
+      write(std::exchange(separator, ": "));
+      write(field.name);
+      part(field.type, slots + field.offset);
+    }
+  } else {
+    for (int i = 0; i < type.width(); ++i) {
+      const Slot component = toSlot(componentAt(type, slots, i));
+      part(kFloat, &component);
+    }
   }
   write(brackets.substr(1));
 }
@@ -84,10 +109,9 @@ void TextWriter::writeOther(Type type, const Slot* slots) {
 
   if (type == kFloat) return write(formatFloat(fromSlot<double>(*slots), buffer));
   if (type == kBool) return write(*slots != 0 ? "true" : "false");
-  if (type == kInstance) return write(names_.textOf(fromSlot<Instance>(*slots)));
+  if (type.isInstance()) return write(names_.textOf(fromSlot<Instance>(*slots)));
   if (type.isHost()) return write(*slots == 0 ? "none" : concat(type.name(), "#", *slots));
-  if (type.isList()) return writeItems(type.item(), itemSlots(*slots, type.item()), "[]");
-  writeItems(kFloat, std::span(slots, type.width()), "()");
+  writeParts(type, slots);
 }
 
 }  // namespace etho

@@ -56,7 +56,7 @@ class TextWriter {
 
   void write(std::string_view piece);
   void writeOther(Type type, const Slot* slots);
-  void writeItems(Type item, std::span<const Slot> slots, std::string_view brackets);
+  void writeParts(Type type, const Slot* slots);
 
   Slot& text_;
   Heap& heap_;

@@ -11,15 +11,41 @@ Value Value::fromSlots(Type type, std::span<const Slot> slots) {
   return value;
 }
 
-Value Value::list(Type item, std::vector<Value> items) {
-  Value value = defaultOf(item.list());
+Value Value::defaultOf(Type type) {
+  if (!type.isStruct()) return fromSlots(type, {});
+  std::vector<Value> fields;
+  for (const Field& field : type.fields()) fields.push_back(defaultOf(field.type));
+  return of(type, std::move(fields));
+}
+
+Value Value::fromComponents(Type vector, std::span<const double> components) {
+  Value value = fromSlots(vector, {});
+  for (size_t i = 0; i < components.size(); ++i) value.slots_[i] = toSlot(components[i]) ^ componentMask(vector, i);
+  return value;
+}
+
+Value Value::of(Type type, std::vector<Value> items) {
+  Value value = fromSlots(type, {});
   value.items_ = std::move(items);
   return value;
 }
 
+const Value* Value::field(std::string_view name) const {
+  for (size_t i = 0; type_.isStruct() && i < items_.size(); ++i) {
+    if (type_.fields()[i].name == name) return &items_[i];
+  }
+  return nullptr;
+}
+
 bool Value::fits(Type type) const {
-  if (type_ != type) return type_ == kInt && type == kFloat;
-  return std::all_of(items_.begin(), items_.end(), [type](const Value& item) { return item.fits(type.item()); });
+  if (type_.untyped() != type.untyped()) return type_ == kInt && type == kFloat;
+  if (type.isStruct() && items_.size() != type.fields().size()) return false;
+  if (type.isMap() && items_.size() % 2 != 0) return false;
+  if (!type.isList() && type.fields().empty()) return items_.empty();
+  for (size_t i = 0; i < items_.size(); ++i) {
+    if (!items_[i].fits(typeOfItem(type, i))) return false;
+  }
+  return true;
 }
 
 bool Value::operator==(const Value& other) const {

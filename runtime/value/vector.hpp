@@ -29,4 +29,22 @@ struct Vec3 {
 constexpr double dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
 constexpr double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
+struct Quat {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+  double w = 1;
+
+  friend constexpr bool operator==(const Quat&, const Quat&) = default;
+};
+
+struct Color {
+  double r = 0;
+  double g = 0;
+  double b = 0;
+  double a = 0;
+
+  friend constexpr bool operator==(const Color&, const Color&) = default;
+};
+
 }  // namespace etho

@@ -8,33 +8,11 @@
 namespace etho::action {
 namespace {
 
-uint64_t checkedIndex(Slot list, Slot index) {
-  if (index < sizeOf(list)) return index;
-  const uint64_t size = sizeOf(list);
-  throw Fault(
-      ErrorCode::OutOfRange,
-      concat("the index ", fromSlot<int64_t>(index), " is outside a list of ", size, size == 1 ? " item" : " items"),
-      size > 0 ? concat("the indexes run from 0 to ", size - 1) : "");
-}
-
-// A step for each 64 KiB that changing a list moves. No game notices, and a loop of huge copies cannot hang its host.
-Object& editList(ActionCall& call, uint64_t size, uint64_t itemsMoved = 0) {
-  if (const Object* list = objectAt(call.output(0)))
-    call.fuel.chargeItems((list->references > 1 ? list->size : itemsMoved) * list->itemBytes >> 10U);
-  return call.heap->edit(call.output(0), call.instruction.type, size);
-}
-
-// Copies the value that begins at an input to slots that own nothing yet.
-void keep(const ActionCall& call, size_t input, Type type, Slot* to) {
-  for (int i = 0; i < type.width(); ++i) to[i] = call.input(input + i);
-  if (type.isReference()) Heap::retain(*to);
-}
-
 // Writes the parts from `firstPart` on. All those before it must be texts.
 inline void writeParts(const ActionCall& call, size_t firstPart, TextWriter& writer) {
   size_t input = firstPart;
   for (const Type type : std::span(call.store.program.formats[call.instruction.extra]).subspan(firstPart)) {
-    if (type.isVector()) {
+    if (type.width() > 1) {
       writer.write(type, call.value(input, type).data());
       input += type.width();
     } else {
@@ -86,50 +64,11 @@ void Enter::run(ActionCall& call) {
               "make the recursion end, or raise the limit 'depth'");
 }
 
-void Equal::run(ActionCall& call) {
-  call.output(0) = toSlot(equalValues(call.instruction.type, &call.input(0), &call.input(1), call.fuel));
-}
-
-void Contains::run(ActionCall& call) {
-  const Type item = call.instruction.type.item();
-  call.output(0) = toSlot(listContains(item, call.input(0), call.value(1, item).data(), call.fuel));
-}
-
-void ListGet::run(ActionCall& call) {
-  const uint32_t width = call.instruction.outputs;
-  const uint64_t index = checkedIndex(call.input(0), call.input(1));
-  const Slot* item = objectAt(call.input(0))->slots() + index * width;
-  for (uint32_t i = 0; i < width; ++i) call.output(i) = item[i];
-}
-
-void ListSet::run(ActionCall& call) {
-  const Type item = call.instruction.type.item();
-  const uint64_t index = checkedIndex(call.output(0), call.input(0));
-  Slot* slots = editList(call, 0).slots() + index * item.width();
-  const Slot old = *slots;
-  keep(call, 1, item, slots);
-  if (item.isReference()) call.heap->release(old);
-}
-
-void ListAdd::run(ActionCall& call) {
-  const Type item = call.instruction.type.item();
-  Object& list = editList(call, sizeOf(call.output(0)) + 1);
-  keep(call, 0, item, list.slots() + list.size++ * item.width());
-}
-
-void ListRemove::run(ActionCall& call) {
-  const uint64_t index = checkedIndex(call.output(0), call.input(0));
-  Object& list = editList(call, 0, sizeOf(call.output(0)) - index);
-  if (list.holdsReferences) call.heap->release(list.slots()[index]);
-  char* item = list.bytes() + index * list.itemBytes;
-  std::memmove(item, item + list.itemBytes, (--list.size - index) * list.itemBytes);
-}
-
 void MakeList::run(ActionCall& call) {
   const Type item = call.instruction.type.item();
   Object& list = call.heap->edit(call.store.draft, call.instruction.type, call.instruction.inputs / item.width());
   for (size_t input = 0; input < call.instruction.inputs; input += item.width(), ++list.size)
-    keep(call, input, item, list.slots() + input);
+    call.keep(input, item, list.slots() + input);
   finishDraft(call);
 }
 
@@ -162,6 +101,35 @@ void FindState::run(ActionCall& call) {
   call.output(0) = *state;
 }
 
+void Peek::run(ActionCall& call) {
+  const Store& store = call.store;
+  const Variable& variable = store.program.variables[static_cast<VariableId>(call.instruction.extra)];
+  const auto instance = fromSlot<Instance>(call.input(0));
+  const Row row = instance.behavior() == variable.owner ? store.find(instance) : Row();
+  if (!row) {
+    const std::string why = store.find(instance)
+                                ? concat(", which is no ", quote(store.program.behaviors[*variable.owner].name))
+                                : ", which has ended";
+    throw Fault(ErrorCode::NoInstance,
+                concat("cannot read ", quote(variable.name), " of ",
+                       instance ? quote(store.names.textOf(instance)) + why : "none"),
+                "test it with exists() first");
+  }
+  for (uint32_t i = 0; i < call.instruction.outputs; ++i) call.output(i) = row[variable.places[i]];
+}
+
+void InstancesOf::run(ActionCall& call) {
+  const Crowd& crowd = call.store.crowds[static_cast<BehaviorId>(call.instruction.extra)];
+  call.fuel.chargeItems(crowd.size());
+  if (crowd.size() > 0) {
+    Object& list = call.heap->edit(call.store.draft, kInstance.list(), crowd.size());
+    for (uint32_t position = 0; position < crowd.size(); ++position) {
+      if (const Row row = crowd.rowAt(position); row.is(&Chunk::existing)) list.slots()[list.size++] = row.read(kSelf);
+    }
+  }
+  finishDraft(call);
+}
+
 void Send::run(ActionCall& call) {
   const auto to = fromSlot<Instance>(call.input(0));
   if (call.store.exists(to)) post(call, Message::Kind::Send, to, 1);
@@ -177,11 +145,9 @@ void Spawn::run(ActionCall& call) {
   size_t input = 0;
   for (const VariableId id : plan.variables) {
     const Variable& variable = program.variables[id];
-    if (variable.type.isReference()) {
-      call.heap->assign(row[variable.places[0]], call.input(input++));
-    } else {
-      for (const Place place : variable.places) row[place] = call.input(input++);
-    }
+    for (const uint16_t slot : variable.type.references())
+      call.heap->assign(row[variable.places[slot]], call.input(input + slot));
+    for (const Place place : variable.places) row[place] = call.input(input++);
   }
   if (call.instruction.outputs > 0) call.output(0) = toSlot(row.instance());
 }

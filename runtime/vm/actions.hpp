@@ -10,23 +10,12 @@
 
 namespace etho {
 
-struct ActionCall : KernelCall {
-  Slot& input(size_t index) const { return arguments[index]; }
-  Slot& output(size_t index) const { return arguments[instruction.inputs + index]; }
-
-  // The slots of the value that begins at an input.
-  std::array<Slot, Type::kWidest> value(size_t first, Type type) const {
-    std::array<Slot, Type::kWidest> slots{};
-    for (int i = 0; i < type.width(); ++i) slots[i] = input(first + i);
-    return slots;
-  }
-
+struct ActionCall : ProcedureCall {
   const Machine& machine() const { return store.program.machines[static_cast<MachineId>(instruction.extra)]; }
 
   Origin origin() const { return {instruction.site, Self(arguments.ownSlots(), *host).instance()}; }
 
   Store& store;
-  const Instruction& instruction;
 };
 
 namespace action {
@@ -52,6 +41,9 @@ inline void Pick::run(ActionCall& call) {
 }
 
 inline void Length::run(ActionCall& call) { call.arguments[1] = sizeOf(call.input(0)); }
+
+inline void Inspect::run(ActionCall& call) { call.store.program.procedures[call.instruction.extra].run(call); }
+inline void Build::run(ActionCall& call) { Inspect::run(call); }
 
 inline void Exists::run(ActionCall& call) {
   call.arguments[1] = toSlot(call.store.exists(fromSlot<Instance>(call.input(0))));

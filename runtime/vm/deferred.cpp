@@ -17,12 +17,12 @@ Column* DeferredEffects::add(Effect effect, uint32_t columns) {
 void DeferredEffects::perform(const Effect& effect, Store& store, Row row) {
   const Instruction& instruction = *effect.step->instruction;
   std::byte* const lane = reinterpret_cast<std::byte*>(columns_.data()) + row.lane * sizeof(Slot);
-  ActionCall call{{{{lane, reinterpret_cast<std::byte*>(row.slots())}, addresses_.data() + effect.firstColumn},
-                   {store.limits.steps},
-                   &store.heap,
-                   &store.host},
-                  store,
-                  instruction};
+  ActionCall call{{{{{lane, reinterpret_cast<std::byte*>(row.slots())}, addresses_.data() + effect.firstColumn},
+                    {store.limits.steps},
+                    &store.heap,
+                    &store.host},
+                   instruction},
+                  store};
   const RunningFlow interrupted = store.flow;
   if (effect.kind == Effect::Kind::Wait) {
     size_t kept = instruction.inputs;

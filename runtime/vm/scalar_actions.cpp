@@ -1,5 +1,6 @@
 // The scalar interpreter's handlers for actions.
 // The commonest have a shortcut for when all is well; in any other case it hands over to the action's body.
+#include "runtime/value/map.hpp"
 #include "runtime/vm/scalar_bodies.hpp"
 
 namespace etho {
@@ -48,28 +49,61 @@ struct ListAdd {
   }
 };
 
-// For lists of vectors, whose operands are too many for a step to hold.
-template <bool kSets, size_t kWidth>
-struct VectorItem {
+// For an instruction whose operands are too many for a step to hold.
+Slot& operandOf(const Cpu& cpu, size_t index) {
+  const Address address = cpu.state.addresses[cpu.step->firstAddress + index];
+  return (address & 1U) != 0 ? cpu.slot<Mode::Self>(address - 1) : cpu.slot<Mode::Slots>(address);
+}
+
+// Gets or sets `kCount` slots of what a list has at an index, or a map at a key, from slot `b` on.
+// Its `a` is the number of its inputs.
+template <bool kSets, size_t kCount, Slot* (*kFind)(Slot, Slot), class Body>
+struct SomeSlots {
   static const Step* run(Cpu cpu) {
-    const Address* addresses = cpu.state.addresses + cpu.step->firstAddress;
-    const auto operand = [&](size_t index) -> Slot& {
-      return (addresses[index] & 1U) != 0 ? cpu.slot<Mode::Self>(addresses[index] - 1)
-                                          : cpu.slot<Mode::Slots>(addresses[index]);
-    };
-    const Slot list = operand(kSets ? 1 + kWidth : 0);
-    Slot* item = itemAt(list, operand(kSets ? 0 : 1), kWidth);
-    if (item == nullptr || (kSets && objectAt(list)->references != 1)) [[unlikely]] {
-      return cpu.handOver(handle<Act<std::conditional_t<kSets, action::ListSet, action::ListGet>>>);
-    }
-    for (size_t i = 0; i < kWidth; ++i) (kSets ? item[i] : operand(2 + i)) = kSets ? operand(1 + i) : item[i];
+    const Slot whole = operandOf(cpu, kSets ? 1 + kCount : 0);
+    Slot* slots = kFind(whole, operandOf(cpu, kSets ? 0 : 1));
+    if (slots == nullptr || (kSets && objectAt(whole)->references != 1)) [[unlikely]]
+      return cpu.handOver(handle<Act<Body>>);
+    slots += cpu.step->b;
+    const size_t first = kSets ? 1 : cpu.step->a;
+    for (size_t i = 0; i < kCount; ++i)
+      (kSets ? slots[i] : operandOf(cpu, first + i)) = kSets ? operandOf(cpu, first + i) : slots[i];
+    cpu.whole = 0;
+    cpu.reals = {};
     return cpu.next();
   }
 };
 
-template <bool kSets>
-Handler vectorItemHandler(Type item) {
-  return item == kVec2 ? handle<VectorItem<kSets, 2>> : handle<VectorItem<kSets, 3>>;
+Slot* findItem(Slot list, Slot index) {
+  return index < sizeOf(list) ? reinterpret_cast<Slot*>(objectAt(list)->bytes() + index * objectAt(list)->itemBytes)
+                              : nullptr;
+}
+
+// A long text costs steps, which the action's body charges.
+template <bool kTextKeys>
+Slot* findValue(Slot map, Slot key) {
+  Slot* entry = kTextKeys && sizeOf(key) >> Fuel::kItemsPerStepLog2 != 0 ? nullptr : map::find<kTextKeys>(map, key);
+  return entry != nullptr ? entry + 1 : nullptr;
+}
+
+template <bool kSets, Slot* (*kFind)(Slot, Slot), class Body>
+Handler someSlotsHandler(const Instruction& instruction, Type item) {
+  static constexpr auto kHandlers = []<size_t... kIndexes>(std::index_sequence<kIndexes...> /*all*/) {
+    return std::array<Handler, sizeof...(kIndexes)>{handle<SomeSlots<kSets, kIndexes + 1, kFind, Body>>...};
+  }
+  (std::make_index_sequence < std::is_same_v<Body, action::ListGet> || std::is_same_v<Body, action::ListSet> ? 8
+                                                                                                             : 4 > ());
+  const uint32_t count = kSets ? instruction.inputs - 1 : instruction.outputs;
+  const auto isSet = [&](uint16_t slot) { return kSets && slot - instruction.extra < count; };
+  const bool setsReference = std::any_of(item.references().begin(), item.references().end(), isSet);
+  return count <= kHandlers.size() && !setsReference ? kHandlers[count - 1] : nullptr;
+}
+
+template <bool kSets, class Body>
+Handler mapHandler(const Instruction& instruction) {
+  const Type type = instruction.type;
+  return type.key() == kText ? someSlotsHandler<kSets, findValue<true>, Body>(instruction, type.value())
+                             : someSlotsHandler<kSets, findValue<false>, Body>(instruction, type.value());
 }
 
 template <Mode kList, Mode kResult>
@@ -223,10 +257,13 @@ Handler shortcut(const Program& program, uint32_t address, const Choice& choice)
     case Op::Spill:
     case Op::Unspill: return callShortcut(program, address);
     case Op::ListGet:
+      if (hasListShortcut(instruction)) break;
+      return someSlotsHandler<false, findItem, action::ListGet>(instruction, instruction.type.item());
     case Op::ListSet:
-      if (!instruction.type.item().isVector()) break;
-      return (instruction.op == Op::ListSet ? vectorItemHandler<true>
-                                            : vectorItemHandler<false>)(instruction.type.item());
+      if (hasListShortcut(instruction)) break;
+      return someSlotsHandler<true, findItem, action::ListSet>(instruction, instruction.type.item());
+    case Op::MapGet: return mapHandler<false, action::MapGet>(instruction);
+    case Op::MapSet: return mapHandler<true, action::MapSet>(instruction);
     case Op::Function:
     case Op::HostCall: return kernelHandler(program.kernels[instruction.extra], instruction.op);
     case Op::Length: return withModes([](auto... modes) -> Handler { return handle<Length<modes...>>; }, a, result);
@@ -249,9 +286,9 @@ Handler shortcut(const Program& program, uint32_t address, const Choice& choice)
 }  // namespace
 
 bool hasListShortcut(const Instruction& instruction) {
-  if (instruction.op == Op::ListGet) return instruction.outputs == 1;
+  if (instruction.op == Op::ListGet) return instruction.type.item().width() == 1;
   const bool changes = instruction.op == Op::ListSet || instruction.op == Op::ListAdd;
-  return changes && !instruction.type.item().isReference() && instruction.type.item().width() == 1;
+  return changes && instruction.type.item().references().empty() && instruction.type.item().width() == 1;
 }
 
 Handler actionHandler(const Program& program, uint32_t address, const Choice& choice) {

@@ -32,12 +32,12 @@ template <class Body>
 [[gnu::noinline]] int64_t perform(const Step* step, std::byte* slots, std::byte* self, int64_t fuel,
                                   ScalarState& state) {
   mayFail(step, self, state);
-  ActionCall call{{{{slots, self}, state.addresses + step->firstAddress},
-                   {fuel + state.spareFuel},
-                   &state.store.heap,
-                   &state.store.host},
-                  state.store,
-                  state.instructions[step - state.steps]};
+  ActionCall call{{{{{slots, self}, state.addresses + step->firstAddress},
+                    {fuel + state.spareFuel},
+                    &state.store.heap,
+                    &state.store.host},
+                   state.instructions[step - state.steps]},
+                  state.store};
   Body::run(call);
   return call.fuel.steps - state.spareFuel;
 }

@@ -21,8 +21,8 @@ inline Arguments WideInterpreter::argumentsToWrite(const WideStep& step) {
 // Lanes mostly share a few values, such as a state or a constant text, and those with the same inputs share a result.
 Mask WideInterpreter::runEachLane(const WideStep& step, Mask lanes) {
   constexpr int kSmallestGroup = 4;
-  ActionCall call{{argumentsToWrite(step), {}, &store_.heap, &host_}, store_, *step.instruction};
-  bool grouping = step.instruction->inputs <= 2;
+  ActionCall call{{{argumentsToWrite(step), {}, &store_.heap, &host_}, *step.instruction}, store_};
+  bool grouping = step.instruction->inputs <= 2 && step.instruction->outputs == 1;
   int64_t leastFuel = fuel_;
   Mask rest = lanes;
   try {
@@ -58,13 +58,14 @@ Mask WideInterpreter::getItems(const WideStep& step, Mask lanes) {
   const Slot* lists = &arguments[0];
   const Slot* indexes = &arguments[1];
   const uint32_t width = step.instruction->outputs;
-  std::array<Slot*, Type::kWidest> item{};
+  const size_t stride = step.instruction->type.item().width();
+  std::array<Slot*, Type::kMostComponents> item{};
   for (uint32_t i = 0; i < width; ++i) item[i] = &arguments[2 + i];
   Mask outside = 0;
   forEachLane(lanes, [&](int lane) {
-    const Slot* slots = itemAt(lists[lane], indexes[lane], width);
+    const Slot* slots = itemAt(lists[lane], indexes[lane], stride);
     if (slots == nullptr) outside |= laneBit(lane);
-    for (uint32_t i = 0; slots != nullptr && i < width; ++i) item[i][lane] = slots[i];
+    for (uint32_t i = 0; slots != nullptr && i < width; ++i) item[i][lane] = slots[step.instruction->extra + i];
   });
   block(outside, &step);
   return lanes & ~outside;

@@ -21,7 +21,7 @@ constexpr uint32_t kMostColumns = 4096;
 class WideTranslator {
  public:
   WideTranslator(const Store& store, const Behavior& behavior, InstructionSet set)
-      : program_(store.program), code_(program_.code), set_(set), intercepted_(store.intercept) {
+      : program_(store.program), code_(program_.code), behavior_(behavior), set_(set), intercepted_(store.intercept) {
     for (const auto& [name, id] : behavior.machines) leaves_.insert(program_.machines[id].leaf.read().key());
   }
 
@@ -31,6 +31,10 @@ class WideTranslator {
       const OpInfo& op = info(instruction.op);
 
       if (const Kernel* kernel = kernelOf(program_, instruction)) hostWrites_ |= kernel->traits->touches.writesOwn;
+      for (const Operand output :
+           instruction.op == Op::Drop ? std::span<const Operand>() : code_.outputs(instruction)) {
+        if (output.in(Space::Local)) written_.insert(output.key());
+      }
       if (op.has(OpInfo::kTarget)) reach(instruction.extra);
       if (!op.has(OpInfo::kStops)) reach(at + 1);
     });
@@ -68,6 +72,14 @@ class WideTranslator {
     for (const Operand operand : operands) out_.addresses.push_back(addressOf(operand));
   }
 
+  // One instance must see what those before it have written, and not what those after it will.
+  bool readsWhatCrowdWrites(const Instruction& peek) const {
+    const Variable& variable = program_.variables[static_cast<VariableId>(peek.extra)];
+    return &program_.behaviors[*variable.owner] == &behavior_ &&
+           std::any_of(variable.places.begin(), variable.places.end(),
+                       [&](Place place) { return written_.contains(place.read().key()); });
+  }
+
   WideStep stepFor(const Instruction& instruction) {
     WideStep step;
     step.kind = kindOf(program_, instruction);
@@ -77,6 +89,7 @@ class WideTranslator {
       // One instance must see what those before it have written, and an interceptor must see every call in order.
       if ((step.kernel->traits->touches.reads & hostWrites_) != 0 || intercepted_) step.kind = Kind::Block;
     }
+    if (instruction.op == Op::Peek && readsWhatCrowdWrites(instruction)) step.kind = Kind::Block;
     if (step.kind == Kind::Block) return step;
 
     const std::span<const Operand> inputs = code_.inputs(instruction);
@@ -128,12 +141,14 @@ class WideTranslator {
 
   const Program& program_;
   const Code& code_;
+  const Behavior& behavior_;
   InstructionSet set_;
   bool intercepted_;
   uint64_t hostWrites_ = 0;
   WideCode out_;
   std::unordered_map<uint32_t, uint32_t> columns_;
   std::unordered_set<uint32_t> leaves_;
+  std::unordered_set<uint32_t> written_;
   std::map<std::pair<Address, Address>, uint32_t> stateTests_;
 };
 

@@ -20,7 +20,7 @@ Kind kindOfAction(const Program& program, const Instruction& instruction) {
   const std::span<const Operand> outputs = program.code.outputs(instruction);
   switch (instruction.op) {
     case Op::Assign: return outputs[0].in(Space::Register) ? Kind::Compute : Kind::Assign;
-    case Op::ListGet: return Kind::ListGet;
+    case Op::ListGet: return outputs.size() <= Type::kMostComponents ? Kind::ListGet : Kind::EachLane;
     case Op::Drop: return Kind::Clear;
     case Op::Spawn: return outputs.empty() ? Kind::Defer : Kind::Block;
     case Op::SetState:
@@ -81,6 +81,7 @@ std::string whyNotWide(const Program& program, const Instruction& instruction) {
     if (!kernel->traits->touches.declared) return concat(quote(kernel->name), " does not declare what it touches");
     return concat(quote(kernel->name), " may fail or give outputs as it writes, or reads what the same turn writes");
   }
+  if (instruction.op == Op::Peek) return "it reads a variable of another instance that this behavior writes";
   if (kindOf(program, instruction) != Kind::Block) return "it fails, or does too much at once";
   if (writesGlobal(program, instruction)) return "it writes a global";
   switch (instruction.op) {
@@ -89,7 +90,7 @@ std::string whyNotWide(const Program& program, const Instruction& instruction) {
     case Op::Destroy: return "it destroys an instance";
     case Op::Wait: return "it waits inside a call, or with a text or a list";
     case Op::Spill: return "the call is recursive";
-    default: return "it makes or changes a text or a list";
+    default: return "it makes or changes a text, a list or a map";
   }
 }
 

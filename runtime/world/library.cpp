@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include <algorithm>
 #include "runtime/compile/compiler.hpp"
 #include "runtime/world/executable.hpp"
 
@@ -59,12 +60,12 @@ std::optional<MachineId> Library::findMachine(std::optional<BehaviorId> behavior
 std::optional<VariableId> Library::typedVariable(std::string_view behavior, std::string_view name, Type type) const {
   const std::optional<VariableId> id =
       behavior.empty() || findBehavior(behavior) ? findVariable(findBehavior(behavior), name) : std::nullopt;
-  return id && program().variables[*id].type == type ? id : std::nullopt;
+  return id && program().variables[*id].type.untyped() == type ? id : std::nullopt;
 }
 
 std::optional<EventId> Library::typedEvent(std::string_view name, const std::vector<Type>& signature) const {
   const std::optional<EventId> id = findEvent(name);
-  return id && program().events[*id].signature == signature ? id : std::nullopt;
+  return id && std::ranges::equal(program().events[*id].signature, signature, {}, &Type::untyped) ? id : std::nullopt;
 }
 
 StateHandle Library::state(std::string_view behavior, std::string_view machine, std::string_view state) const {

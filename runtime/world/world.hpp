@@ -103,7 +103,7 @@ class World {
   template <class T>
   std::optional<T> get(Instance instance, VariableHandle<T> variable) const {
     const std::optional<Value> value = get(instance, variable.id.value_or(kNoVariable));
-    return value && value->type() == Native<T>::type() ? std::optional(fromValue<T>(*value)) : std::nullopt;
+    return value && value->type().untyped() == Native<T>::type() ? std::optional(fromValue<T>(*value)) : std::nullopt;
   }
 
   // For the host's nodes, as Self::object(). False if the instance has ended.

@@ -22,7 +22,7 @@ std::optional<Value> World::get(Instance instance, VariableId id) const {
   const std::optional<Row> row = rowFor(store, variable.owner, instance);
   if (!row) return std::nullopt;
   if (!store.isInitialized()) return variable.initial;
-  std::array<Slot, Type::kWidest> slots{};
+  ValueSlots slots;
   std::transform(variable.places.begin(), variable.places.end(), slots.begin(),
                  [&](Place place) { return store.read(place, *row); });
   return Heap::load(variable.type, slots.data());

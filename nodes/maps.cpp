@@ -1,0 +1,72 @@
+// The nodes of maps.
+#include "nodes/maps.hpp"
+#include "nodes/families.hpp"
+#include "runtime/value/map.hpp"
+
+namespace etho {
+namespace {
+
+Operands get(Lowering& node) {
+  std::vector<Operand> arguments;
+  for (int input = 0; input < (node.has(2) ? 3 : 2); ++input) node.readInto(arguments, input);
+  const Places value = node.code.temporaries(node.generic().value());
+  node.code.emit(Op::MapGet, arguments, value).type = node.generic();
+  return value;
+}
+
+void removeKey(ProcedureCall& call) {
+  if (call.instruction.type.key() == kText) call.fuel.chargeItems(sizeOf(call.input(0)));
+  call.chargeChange();
+  map::remove(*call.heap, call.output(0), call.instruction.type, call.input(0));
+}
+
+void listField(ProcedureCall& call, const Field& field) {
+  const Slot map = call.input(0);
+  if (sizeOf(map) == 0) return;
+  call.fuel.chargeItems(sizeOf(map));
+  Object& list = call.editList(field.type.list(), sizeOf(map));
+  map::forEachEntry(map, [&](const Slot* entry) {
+    Heap::retain(field.type, entry + field.offset);
+    std::copy_n(entry + field.offset, field.type.width(), list.slots() + list.size++ * field.type.width());
+  });
+}
+
+}  // namespace
+
+void listKeys(ProcedureCall& call) { listField(call, call.instruction.type.fields()[0]); }
+void listValues(ProcedureCall& call) { listField(call, call.instruction.type.fields()[1]); }
+
+void declareMapNodes(Registry& nodes) {
+  nodes.family("Maps");
+
+  nodes.exec("Map set", "Sets the value of a key in a map variable, or one field of that value. A new key goes last.")
+      .setting("variable", Setting::MapVariable)
+      .input("key", kMapKey)
+      .input("value", kMapValue)
+      .setting("field", Setting::Field)
+      .ifAbsent("the whole value")
+      .lower(changeInPlace(Op::MapSet, 2));
+
+  nodes.exec("Map remove", "Removes a key from a map variable, if it is there. The others keep their order.")
+      .setting("variable", Setting::MapVariable)
+      .input("key", kMapKey)
+      .changes(removeKey);
+
+  nodes.exec("Map clear", "Empties a map variable.")
+      .setting("variable", Setting::MapVariable)
+      .lower([](FlowLowering& node) { node.code.emit(Op::Assign, Operands{node.code.integer(0)}, node.variable()); });
+
+  nodes.pure("Map get", "The value of a key, map[key], or the fallback if the map lacks the key.")
+      .in("map", "key", "fallback")
+      .ifAbsent("a missing key stops the run")
+      .value({kAnyMap, kMapKey, kMapValue}, kMapValue, get);
+
+  nodes.pure("Keys", "A map's keys, in the order in which they were added.")
+      .in("map")
+      .builds({kAnyMap}, kMapKey.list(), listKeys);
+  nodes.pure("Values", "A map's values, in the order of its keys.")
+      .in("map")
+      .builds({kAnyMap}, kMapValue.list(), listValues);
+}
+
+}  // namespace etho

@@ -1,0 +1,77 @@
+// The actions that read and change lists and maps.
+#include "runtime/value/equality.hpp"
+#include "runtime/value/map.hpp"
+#include "runtime/value/text_form.hpp"
+#include "runtime/vm/actions.hpp"
+#include "schema/text.hpp"
+
+namespace etho {
+namespace action {
+namespace {
+
+// Puts the inputs after the first in place of some of an item's slots.
+void overwrite(const ActionCall& call, Type item, Slot* slots) {
+  const uint32_t first = call.instruction.extra;
+  const uint32_t count = call.instruction.inputs - 1;
+  const auto forEachReference = [&](auto visit) {
+    for (const uint16_t slot : item.references()) {
+      if (slot - first < count) visit(slot);
+    }
+  };
+  forEachReference([&](uint32_t slot) { Heap::retain(call.input(1 + slot - first)); });
+  forEachReference([&](uint32_t slot) { call.heap->release(slots[slot]); });
+  for (uint32_t i = 0; i < count; ++i) slots[first + i] = call.input(1 + i);
+}
+
+void chargeKey(ActionCall& call, Slot key) {
+  if (call.instruction.type.key() == kText) call.fuel.chargeItems(sizeOf(key));
+}
+
+}  // namespace
+
+void Equal::run(ActionCall& call) {
+  call.output(0) = toSlot(equalValues(call.instruction.type, &call.input(0), &call.input(1), call.fuel));
+}
+
+void ListGet::run(ActionCall& call) {
+  const uint64_t index = checkedIndex(call.input(0), call.input(1));
+  const Slot* slots = itemAt(call.input(0), index, call.instruction.type.item().width()) + call.instruction.extra;
+  for (uint32_t i = 0; i < call.instruction.outputs; ++i) call.output(i) = slots[i];
+}
+
+void ListSet::run(ActionCall& call) {
+  const Type item = call.instruction.type.item();
+  const uint64_t index = checkedIndex(call.output(0), call.input(0));
+  overwrite(call, item, call.editList(call.instruction.type, 0).slots() + index * item.width());
+}
+
+void ListAdd::run(ActionCall& call) {
+  const Type item = call.instruction.type.item();
+  Object& list = call.editList(call.instruction.type, sizeOf(call.output(0)) + 1);
+  call.keep(0, item, list.slots() + list.size++ * item.width());
+}
+
+void MapGet::run(ActionCall& call) {
+  const Type type = call.instruction.type;
+  chargeKey(call, call.input(1));
+  const Slot* entry = map::find(call.input(0), type, call.input(1));
+  if (entry == nullptr && call.instruction.inputs == 2) {
+    throw Fault(ErrorCode::OutOfRange,
+                concat("the map has no key ", quote(toText(Heap::load(type.key(), &call.input(1)), call.store.names))),
+                "test with contains(), or give map_get() a fallback");
+  }
+  const ValueSlots fallback = entry == nullptr ? call.value(2, type.value()) : ValueSlots();
+  const Slot* value = entry != nullptr ? entry + 1 : fallback.data();
+  for (uint32_t i = 0; i < call.instruction.outputs; ++i) call.output(i) = value[i];
+}
+
+void MapSet::run(ActionCall& call) {
+  const Type type = call.instruction.type;
+  chargeKey(call, call.input(0));
+  call.chargeChange();
+  overwrite(call, type.value(), map::insert(*call.heap, call.output(0), type, call.input(0)));
+}
+
+}  // namespace action
+
+}  // namespace etho
