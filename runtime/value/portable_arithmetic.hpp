@@ -88,6 +88,14 @@ constexpr DoubleDouble operator/(DoubleDouble a, double b) {
   return orderedSum(quotient, rest.high / b);
 }
 
+// a / b to about 75 bits, with one division. A low part, here and in the result, may be as much as 2^-24 of a high one.
+constexpr DoubleDouble quickQuotient(DoubleDouble a, DoubleDouble b) {
+  const double inverse = 1 / (b.high + b.low);
+  const double head = split(a.high * inverse).high;
+  const DoubleDouble halves = split(b.high);
+  return {head, (((a.high - head * halves.high) - head * halves.low) + (a.low - head * b.low)) * inverse};
+}
+
 namespace detail {
 
 // A constant for each row, because compilers limit the work that one constant may take.

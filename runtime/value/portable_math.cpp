@@ -1,4 +1,4 @@
-// pow, and the rare cases of modulo. sin and cos are in portable_trig.cpp.
+// exp, log, pow, and the rare cases of modulo.
 #include "runtime/value/portable_math.hpp"
 
 #include <cmath>
@@ -16,6 +16,10 @@ constexpr double kSmallestNormal = std::numeric_limits<double>::min();
 // Beyond this, any base but 1 overflows or vanishes; within it, no product with a logarithm overflows.
 constexpr double kHugeExponent = 0x1p64;
 
+inline DoubleDouble logOfPositive(double x) {
+  return x < kSmallestNormal ? extendedLog(x * 0x1p52, -52) : extendedLog(x);
+}
+
 // e to the power of exponent * logarithm. The product may be as large as 745 and the result needs its fraction to
 // the last bit, which is why both are kept in two parts.
 inline double expOfProduct(double exponent, DoubleDouble logarithm) {
@@ -30,8 +34,7 @@ double powOfMagnitude(double base, double exponent) {
   if (base == 0 || base == kInfinity || std::fabs(exponent) >= kHugeExponent) {
     return (base < 1) == (exponent < 0) ? kInfinity : 0;
   }
-  if (base < kSmallestNormal) return expOfProduct(exponent, extendedLog(base * 0x1p52, -52));
-  return expOfProduct(exponent, extendedLog(base));
+  return expOfProduct(exponent, logOfPositive(base));
 }
 
 double powOfUnusual(double base, double exponent) {
@@ -47,6 +50,21 @@ double powOfUnusual(double base, double exponent) {
 }
 
 }  // namespace
+
+double exp(double x) {
+  if (std::isfinite(x)) return extendedExp({x});
+  if (std::isnan(x)) return kNan;
+  return x < 0 ? 0 : kInfinity;
+}
+
+double log(double x) {
+  if (x > 0 && x < kInfinity) {
+    const DoubleDouble logarithm = logOfPositive(x);
+    return logarithm.high + logarithm.low;
+  }
+  if (x == 0) return -kInfinity;
+  return x > 0 ? kInfinity : kNan;
+}
 
 double pow(double base, double exponent) {
   if (exponent == 2 && !std::isnan(base)) return base * base;

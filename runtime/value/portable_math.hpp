@@ -10,10 +10,17 @@
 
 namespace etho::portable {
 
-// These three are within one unit in the last place for every argument, are exact whenever the true result is a
+// These are within one unit in the last place for every argument, are exact whenever the true result is a
 // double, and treat nan, infinities and signed zeros as C does.
 double sin(double x);
 double cos(double x);
+double tan(double x);
+double asin(double x);
+double acos(double x);
+double atan(double x);
+double atan2(double y, double x);
+double exp(double x);
+double log(double x);
 double pow(double base, double exponent);
 
 namespace detail {

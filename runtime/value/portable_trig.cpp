@@ -1,5 +1,6 @@
-// sin and cos. An angle is cut into a whole number of steps, 256 to the turn, and a small rest r. A table has the
+// sin, cos and tan. An angle is cut into a whole number of steps, 256 to the turn, and a small rest r. A table has the
 // sine S and the cosine C at each step, and sin(step + r) = S cos r + C sin r. cos is sin a quarter of a turn later.
+// tan divides the two before either is rounded.
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -58,7 +59,7 @@ constexpr Row makeRow(int steps) {
 constexpr auto kTable = makeTable<makeRow, kSteps>();
 
 // The callers see to it that `head` is exact, which leaves the last addition as the only rounding that counts.
-inline double sineNear(std::uint32_t steps, DoubleDouble rest) {
+inline DoubleDouble sineNear(std::uint32_t steps, DoubleDouble rest) {
   const Row& row = kTable[steps % kSteps];
   const double head = row.sine.high + row.slope.high * rest.high;
   const double r = rest.high + rest.low;
@@ -67,7 +68,7 @@ inline double sineNear(std::uint32_t steps, DoubleDouble rest) {
   const double linear = (row.sine.low + row.slope.high * rest.low) + row.slope.low * r;
   const double even = row.sine.high * r2 * ((r2 * (1.0 / 24) - 1.0 / 2) - r4 * (1.0 / 720));
   const double odd = (row.slope.high + row.slope.low) * r * r2 * ((r2 * (1.0 / 120) - 1.0 / 6) - r4 * (1.0 / 5040));
-  return head + ((linear + even) + odd);
+  return orderedSum(head, (linear + even) + odd);
 }
 
 // A long fixed-point number, most significant word first. The binary point follows the first kWholeWords.
@@ -130,8 +131,8 @@ TurnFraction fractionOfTurn(double x) {
 }
 
 // For any x from 1 up in size, however large or close to a zero of the result.
-double sineOfHardAngle(double x, std::uint32_t phase) {
-  if (!std::isfinite(x)) return kNan;
+DoubleDouble sineOfHardAngle(double x, std::uint32_t phase) {
+  if (!std::isfinite(x)) return {kNan};
   const TurnFraction fraction = fractionOfTurn(std::fabs(x));
   // The first word starts with the steps. Reading its other bits as signed rounds them to the nearest.
   const std::int32_t firstBits = static_cast<std::int32_t>(fraction[0] << kStepBits) >> kStepBits;
@@ -154,7 +155,7 @@ double sineOfHardAngle(double x, std::uint32_t phase) {
 }
 
 // sin(x + phase steps).
-inline double sine(double x, std::uint32_t phase) {
+inline DoubleDouble sine(double x, std::uint32_t phase) {
   // Below 2^23 there are under 2^29 steps, and the step's first two parts have 24 bits at most: the products are exact.
   constexpr double kFirst = roundTo(kStep.high, 0x1p-29);
   constexpr DoubleDouble kOthers = alignTo({kStep.high - kFirst, kStep.low}, kSineUnit);
@@ -162,20 +163,27 @@ inline double sine(double x, std::uint32_t phase) {
   if (size < 0x1p23) {
     const Whole steps = nearestWhole(x * (1 / kStep.high));
     const DoubleDouble rest{(x - steps.value * kFirst) - steps.value * kOthers.high, steps.value * -kOthers.low};
-    const double result = sineNear(static_cast<std::uint32_t>(steps.integer) + phase, rest);
+    const DoubleDouble result = sineNear(static_cast<std::uint32_t>(steps.integer) + phase, rest);
     // The rest is off by some 2^-98 of x, which only a result very near zero can feel.
-    if (std::fabs(result) >= size * 0x1p-37) return result;
+    if (std::fabs(result.high) >= size * 0x1p-37) return result;
   }
   return sineOfHardAngle(x, phase);
 }
 
-// Below this, sin x rounds to x and cos x to 1.
+// Below this, sin x and tan x round to x, and cos x to 1.
 constexpr double kTinyAngle = 0x1p-27;
 
 }  // namespace
 
-double sin(double x) { return std::fabs(x) < kTinyAngle ? x : sine(x, 0); }
+double sin(double x) { return std::fabs(x) < kTinyAngle ? x : sine(x, 0).high; }
 
-double cos(double x) { return std::fabs(x) < kTinyAngle ? 1 : sine(x, kQuarterTurn); }
+double cos(double x) { return std::fabs(x) < kTinyAngle ? 1 : sine(x, kQuarterTurn).high; }
+
+double tan(double x) {
+  if (std::fabs(x) < kTinyAngle) return x;
+  if (!std::isfinite(x)) return kNan;
+  const DoubleDouble quotient = quickQuotient(sine(x, 0), sine(x, kQuarterTurn));
+  return quotient.high + quotient.low;
+}
 
 }  // namespace etho::portable

@@ -88,6 +88,42 @@ std::vector<Pair> powers() {
   return all;
 }
 
+std::vector<double> sines() {
+  Draw draw;
+  std::vector<double> all = edgeValues();
+  for (int i = 0; i < kDraws; ++i) {
+    all.insert(all.end(), {draw.between(-1, 1), draw.scaled(-70, 0), 1 + draw.scaled(-53, -2),
+                           -1 + draw.scaled(-53, -2), draw.anyBits()});
+  }
+  return all;
+}
+
+// As y and x.
+std::vector<Pair> points() {
+  Draw draw;
+  std::vector<Pair> all = edgePairs();
+  for (int i = 0; i < kDraws; ++i) {
+    all.insert(all.end(), {{draw.between(-10, 10), draw.between(-10, 10)},
+                           {draw.scaled(-70, 70), draw.scaled(-5, 5)},
+                           {draw.scaled(1000, 1023), draw.scaled(1000, 1023)},
+                           {draw.between(-1, 1) * Limits::min(), draw.scaled(-1022, -950)},
+                           {draw.anyBits(), draw.anyBits()}});
+    // On the rows of the table, and half way between them.
+    const double x = draw.scaled(-5, 5);
+    all.emplace_back(draw.nextTo(x * draw.whole(1, 128) / 128), x);
+  }
+  return all;
+}
+
+std::vector<double> exponents() {
+  Draw draw;
+  std::vector<double> all = edgeValues();
+  for (int i = 0; i < kDraws; ++i) {
+    all.insert(all.end(), {draw.between(-760, 720), draw.between(-746, -700), draw.scaled(-60, 4), draw.anyBits()});
+  }
+  return all;
+}
+
 std::vector<Pair> divisions() {
   Draw draw;
   std::vector<Pair> all = edgePairs();
@@ -117,6 +153,9 @@ double errorInUlps(double actual, long double exact) {
 // Where long double is only a double, the reference is itself an ulp off at times.
 constexpr double kReferenceError = std::numeric_limits<long double>::digits > Limits::digits ? 0 : 1;
 
+// A subnormal result is rounded twice.
+double powerBound(long double exact) { return (std::fabs(exact) < Limits::min() ? 0.8 : 0.6) + kReferenceError; }
+
 TEST(PortableMath, SinAndCosAreNearlyCorrectlyRounded) {
   for (const double x : angles()) {
     const long double wide = x;
@@ -133,12 +172,46 @@ TEST(PortableMath, SinIsOddAndCosIsEven) {
   }
 }
 
+TEST(PortableMath, TanIsNearlyCorrectlyRounded) {
+  for (const double x : angles()) {
+    ASSERT_LE(errorInUlps(tan(x), std::tan(static_cast<long double>(x))), 0.55 + kReferenceError) << std::hexfloat << x;
+  }
+}
+
+TEST(PortableMath, AsinAndAcosAreNearlyCorrectlyRounded) {
+  for (const double x : sines()) {
+    const long double wide = x;
+    ASSERT_LE(errorInUlps(asin(x), std::asin(wide)), 0.51 + kReferenceError) << std::hexfloat << x;
+    ASSERT_LE(errorInUlps(acos(x), std::acos(wide)), 0.51 + kReferenceError) << std::hexfloat << x;
+  }
+}
+
+TEST(PortableMath, AtanAndAtan2AreNearlyCorrectlyRoundedAndHaveTheSpecialCasesOfC) {
+  for (const auto& [y, x] : points()) {
+    const long double wide = y;
+    ASSERT_LE(errorInUlps(atan(y), std::atan(wide)), 0.51 + kReferenceError) << std::hexfloat << y;
+    ASSERT_LE(errorInUlps(atan2(y, x), std::atan2(wide, static_cast<long double>(x))), 0.51 + kReferenceError)
+        << std::hexfloat << y << ", " << x;
+  }
+}
+
+TEST(PortableMath, ExpIsNearlyCorrectlyRounded) {
+  for (const double x : exponents()) {
+    const long double exact = std::exp(static_cast<long double>(x));
+    ASSERT_LE(errorInUlps(exp(x), exact), powerBound(exact)) << std::hexfloat << x;
+  }
+}
+
+TEST(PortableMath, LogIsNearlyCorrectlyRounded) {
+  for (const auto& [x, unused] : powers()) {
+    ASSERT_LE(errorInUlps(log(x), std::log(static_cast<long double>(x))), 0.51 + kReferenceError) << std::hexfloat << x;
+  }
+}
+
 TEST(PortableMath, PowIsNearlyCorrectlyRoundedAndHasTheSpecialCasesOfC) {
   for (const auto& [base, exponent] : powers()) {
     const long double exact = std::pow(static_cast<long double>(base), static_cast<long double>(exponent));
-    const double bound = std::fabs(exact) < Limits::min() ? 0.8 : 0.6;  // A subnormal result is rounded twice.
-    ASSERT_LE(errorInUlps(pow(base, exponent), exact), bound + kReferenceError)
-        << std::hexfloat << base << " ^ " << exponent;
+    ASSERT_LE(errorInUlps(pow(base, exponent), exact), powerBound(exact)) << std::hexfloat << base << " ^ " << exponent;
   }
 }
 
@@ -178,6 +251,19 @@ TEST(PortableMath, ResultsArePinned) {
   for (const auto& [base, exponent] : powers()) mix(pow(base, exponent));
   for (const auto& [a, b] : divisions()) mix(modulo(a, b));
   EXPECT_EQ(hash, 3220280499809750921U);
+
+  for (const double x : angles()) mix(tan(x));
+  for (const double x : sines()) {
+    mix(asin(x));
+    mix(acos(x));
+  }
+  for (const auto& [y, x] : points()) {
+    mix(atan(y));
+    mix(atan2(y, x));
+  }
+  for (const double x : exponents()) mix(exp(x));
+  for (const auto& [x, unused] : powers()) mix(log(x));
+  EXPECT_EQ(hash, 1868766688671939954U);
 }
 
 }  // namespace
