@@ -14,5 +14,9 @@ void declareWorldNodes(Registry& nodes);
 void declareMathNodes(Registry& nodes);
 void declareLogicNodes(Registry& nodes);
 void declareVectorNodes(Registry& nodes);
+void declareAngleNodes(Registry& nodes);
+void declareRotationNodes(Registry& nodes);
+void declareColorNodes(Registry& nodes);
+void declareEasingNodes(Registry& nodes);
 
 }  // namespace etho

@@ -14,6 +14,10 @@ Registry standardNodes() {
   declareMathNodes(nodes);
   declareLogicNodes(nodes);
   declareVectorNodes(nodes);
+  declareAngleNodes(nodes);
+  declareRotationNodes(nodes);
+  declareColorNodes(nodes);
+  declareEasingNodes(nodes);
   nodes.beginHostNodes();
   return nodes;
 }

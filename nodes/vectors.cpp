@@ -1,8 +1,9 @@
 // Vectors.
-#include <cmath>
 #include <string_view>
 
 #include "nodes/families.hpp"
+#include "nodes/interpolation.hpp"
+#include "runtime/value/rotation.hpp"
 #include "schema/text.hpp"
 
 namespace etho {
@@ -16,19 +17,6 @@ auto fromComponents(int count) {
   };
 }
 
-// Selects component by component, which vector instructions can do without a jump.
-double choose(bool first, double a, double b) { return first ? a : b; }
-Vec2 choose(bool first, Vec2 a, Vec2 b) { return {choose(first, a.x, b.x), choose(first, a.y, b.y)}; }
-Vec3 choose(bool first, Vec3 a, Vec3 b) {
-  return {choose(first, a.x, b.x), choose(first, a.y, b.y), choose(first, a.z, b.z)};
-}
-
-double length(double value) { return std::abs(value); }
-template <class Vector>
-double length(Vector value) {
-  return std::sqrt(dot(value, value));
-}
-
 template <class Vector>
 constexpr auto kDot = [](Vector a, Vector b) { return dot(a, b); };
 template <class Vector>
@@ -39,9 +27,20 @@ template <class Vector>
 constexpr auto kDistanceSquared = [](Vector a, Vector b) { return dot(a - b, a - b); };
 
 template <class Vector>
-constexpr auto kNormalize = [](Vector value) {
-  const double size = length(value);
-  return value / choose(size == 0, 1, size);
+constexpr auto kCross = [](Vector a, Vector b) { return cross(a, b); };
+template <class Vector>
+constexpr auto kNormalize = [](Vector value) { return normalize(value); };
+
+template <class Vector>
+constexpr auto kProject =
+    [](Vector value, Vector onto) { return onto * (dot(value, onto) / oneIfZero(dot(onto, onto))); };
+template <class Vector>
+constexpr auto kReflect = [](Vector value, Vector normal) { return value - kProject<Vector>(value, normal) * 2; };
+
+template <class Vector>
+constexpr auto kLimitLength = [](Vector value, double max) {
+  const double limit = choose(max < 0, 0, max);
+  return choose(length(value) > limit, normalize(value) * limit, value);
 };
 
 template <class Point>
@@ -60,11 +59,16 @@ void declareVectorNodes(Registry& nodes) {
       .in("x", "y", "z")
       .value({kFloat, kFloat, kFloat}, kVec3, fromComponents(3));
 
-  nodes.pure("Dot", "The dot product.").in("a", "b").runVectorized(kDot<Vec2>).runVectorized(kDot<Vec3>);
+  nodes.pure("Dot", "The dot product.")
+      .in("a", "b")
+      .runVectorized(kDot<Vec2>)
+      .runVectorized(kDot<Vec3>)
+      .runVectorized(kDot<Quat>);
 
-  nodes.pure("Cross", "The cross product.").in("a", "b").runVectorized([](Vec3 a, Vec3 b) {
-    return Vec3{a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-  });
+  nodes.pure("Cross", "The cross product. Of two vec2 it is a float: a.x * b.y - a.y * b.x.")
+      .in("a", "b")
+      .runVectorized(kCross<Vec3>)
+      .runVectorized(kCross<Vec2>);
 
   nodes.pure("Distance", "The distance between two points.")
       .in("a", "b")
@@ -85,10 +89,30 @@ void declareVectorNodes(Registry& nodes) {
       .touchesNothing()
       .run([](std::string_view text) { return static_cast<int64_t>(countCodePoints(text)); });
 
-  nodes.pure("Normalize", "The vector divided by its length. A zero vector stays as it is.")
+  nodes
+      .pure("Normalize",
+            "The vector divided by its length. A zero vector stays as it is; a zero quat gives no rotation.")
       .in("value")
       .runVectorized(kNormalize<Vec2>)
-      .runVectorized(kNormalize<Vec3>);
+      .runVectorized(kNormalize<Vec3>)
+      .runVectorized(kNormalize<Quat>);
+
+  nodes.pure("Limit length", "The vector, shortened to 'max' if it is longer. A negative 'max' counts as 0.")
+      .in("value", "max")
+      .runVectorized(kLimitLength<Vec2>)
+      .runVectorized(kLimitLength<Vec3>);
+
+  nodes.pure("Project", "The part of the vector that lies along 'onto', of any length. A zero 'onto' gives zero.")
+      .in("value", "onto")
+      .runVectorized(kProject<Vec2>)
+      .runVectorized(kProject<Vec3>);
+
+  nodes
+      .pure("Reflect",
+            "The vector bounced off a surface with this normal, of any length. A zero normal changes nothing.")
+      .in("value", "normal")
+      .runVectorized(kReflect<Vec2>)
+      .runVectorized(kReflect<Vec3>);
 
   nodes.pure("Move toward", "The point 'step' from 'from' toward 'to', or 'to' itself if that is no farther.")
       .in("from", "to", "step")
