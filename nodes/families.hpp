@@ -17,6 +17,10 @@ void declareWorldNodes(Registry& nodes);
 void declareMathNodes(Registry& nodes);
 void declareLogicNodes(Registry& nodes);
 void declareVectorNodes(Registry& nodes);
+void declareAngleNodes(Registry& nodes);
+void declareRotationNodes(Registry& nodes);
+void declareColorNodes(Registry& nodes);
+void declareEasingNodes(Registry& nodes);
 
 // An instruction that takes the node's inputs after `variable`, and changes that list or map in place.
 inline auto changeInPlace(Op op, int inputs) {
