@@ -100,6 +100,21 @@ void Playback::call(World& world, const KeyStep& step) {
   note(step.down ? world.keyDown(step.key) : world.keyUp(step.key));
 }
 
+void Playback::call(World& world, const ActionStep& step) {
+  note(step.down ? world.actionDown(step.action) : world.actionUp(step.action));
+}
+
+void Playback::call(World& world, const AxisStep& step) { note(world.setAxis(step.axis, step.value)); }
+
+void Playback::call(World& world, const ClockStep& step) {
+  if (step.scale) note(world.setClockScale(step.clock, *step.scale));
+  if (step.paused) note(world.setClockPaused(step.clock, *step.paused));
+}
+
+void Playback::call(World& world, const TimeScaleStep& step) {
+  note(world.setTimeScale(script_.resolve(world, step.instance), step.scale, step.seconds));
+}
+
 void Playback::call(World& world, const CollisionStep& step) {
   const Instance a = script_.resolve(world, step.a);
   const Instance b = script_.resolve(world, step.b);

@@ -44,6 +44,10 @@ class Playback {
 
   void call(World& world, const TickStep& step);
   void call(World& world, const KeyStep& step);
+  void call(World& world, const ActionStep& step);
+  void call(World& world, const AxisStep& step);
+  void call(World& world, const ClockStep& step);
+  void call(World& world, const TimeScaleStep& step);
   void call(World& world, const CollisionStep& step);
   void call(World& world, const SendStep& step);
   void call(World& world, const SpawnStep& step);

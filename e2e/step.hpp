@@ -35,6 +35,28 @@ struct KeyStep {
   bool down = false;
 };
 
+struct ActionStep {
+  std::string action;
+  bool down = false;
+};
+
+struct AxisStep {
+  std::string axis;
+  double value = 0;
+};
+
+struct ClockStep {
+  std::string clock;
+  std::optional<double> scale;
+  std::optional<bool> paused;
+};
+
+struct TimeScaleStep {
+  Instance instance;
+  double scale = 1;
+  double seconds = 0;
+};
+
 struct CollisionStep {
   Instance a;
   Instance b;
@@ -131,8 +153,9 @@ struct ErrorCheck {
   std::optional<std::string> node;
 };
 
-using WorldCall = std::variant<TickStep, KeyStep, CollisionStep, SendStep, SpawnStep, DestroyStep, SetStep,
-                               SetStateStep, ResumeStep, MockStep, FinishStep>;
+using WorldCall =
+    std::variant<TickStep, KeyStep, ActionStep, AxisStep, ClockStep, TimeScaleStep, CollisionStep, SendStep, SpawnStep,
+                 DestroyStep, SetStep, SetStateStep, ResumeStep, MockStep, FinishStep>;
 using Expectation = std::variant<LogCheck, StateCheck, VariableCheck, ErrorCheck, CallsCheck, SuspendedCheck>;
 
 struct ScriptStep {

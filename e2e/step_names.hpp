@@ -9,6 +9,7 @@
 
 #include "e2e/step.hpp"
 #include "runtime/code/program.hpp"
+#include "runtime/compile/scene_linker.hpp"
 #include "schema/json.hpp"
 #include "schema/reporter.hpp"
 
@@ -31,6 +32,10 @@ class StepNames {
   std::optional<Instance> instance(const Name& name, Type type = kInstance) const;
   std::optional<BehaviorId> behavior(const Name& name) const;
   std::optional<EventId> event(const Name& name) const;
+  template <class Id>
+  bool has(Directory<Id> Program::*directory, const Name& name, std::string_view what) const {
+    return program_ != nullptr && findIn(program_->*directory, name, what, reporter_);
+  }
   std::optional<Target<VariableId>> variable(const Name& path) const;
   std::optional<Target<MachineId>> machine(const Name& path) const;
   std::optional<StateId> state(MachineId machine, const Name& name) const;

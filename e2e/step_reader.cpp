@@ -43,6 +43,12 @@ class StepReader {
         {{"key"}, &StepReader::readKey},
         {{"key_down"}, &StepReader::readKey},
         {{"key_up"}, &StepReader::readKey},
+        {{"action"}, &StepReader::readAction},
+        {{"action_down"}, &StepReader::readAction},
+        {{"action_up"}, &StepReader::readAction},
+        {{"axis"}, &StepReader::readAxis},
+        {{"clock", "scale", "paused"}, &StepReader::readClock},
+        {{"time_scale", "seconds"}, &StepReader::readTimeScale},
         {{"collide"}, &StepReader::readCollision},
         {{"separate"}, &StepReader::readCollision},
         {{"send", "to", "with"}, &StepReader::readSend},
@@ -125,6 +131,40 @@ class StepReader {
     if (fields.optional(key, Kind::Text) == nullptr) return;
     if (key != "key_up") add(value, WorldCall(KeyStep{std::string(value.text()), true}));
     if (key != "key_down") add(value, WorldCall(KeyStep{std::string(value.text()), false}));
+  }
+
+  void readAction(const Fields& fields, const Json& value, std::string_view key) {
+    if (fields.optional(key, Kind::Text) == nullptr || !names_.has(&Program::actionsByName, value.name(), "action"))
+      return;
+    if (key != "action_up") add(value, WorldCall(ActionStep{std::string(value.text()), true}));
+    if (key != "action_down") add(value, WorldCall(ActionStep{std::string(value.text()), false}));
+  }
+
+  void readAxis(const Fields& fields, const Json& /*value*/, std::string_view key) {
+    for (const Json& member : fields.items(key, Kind::Object)) {
+      if (names_.has(&Program::axesByName, member.key(), "axis") &&
+          expectKind(member, Kind::Float, "an axis", reporter_))
+        add(member, WorldCall(AxisStep{std::string(member.key().text), member.number()}));
+    }
+  }
+
+  void readClock(const Fields& fields, const Json& value, std::string_view key) {
+    if (fields.optional(key, Kind::Text) == nullptr || !names_.has(&Program::clocksByName, value.name(), "clock"))
+      return;
+    const bool pauses = fields.optional("paused") != nullptr;
+    if (!pauses && fields.optional("scale") == nullptr)
+      reporter_.error(value.key().location, "this step needs 'scale' or 'paused'");
+    add(value, WorldCall(ClockStep{std::string(value.text()), fields.number("scale"),
+                                   pauses ? std::optional(fields.flag("paused")) : std::nullopt}));
+  }
+
+  void readTimeScale(const Fields& fields, const Json& /*value*/, std::string_view key) {
+    const double seconds = fields.number("seconds").value_or(std::numeric_limits<double>::infinity());
+    for (const Json& member : fields.items(key, Kind::Object)) {
+      const std::optional<Instance> instance = names_.instance(member.key());
+      if (expectKind(member, Kind::Float, "a time scale", reporter_) && instance)
+        add(member, WorldCall(TimeScaleStep{*instance, member.number(), seconds}));
+    }
   }
 
   void readCollision(const Fields& /*fields*/, const Json& value, std::string_view key) {

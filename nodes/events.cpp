@@ -70,15 +70,19 @@ void declareEventNodes(Registry& nodes) {
       .output("other", kInstance)
       .lower(listenFor(kOther));
 
-  nodes.event("On event", "Runs when a custom event is sent to this instance, or broadcast.")
+  nodes
+      .event("On event",
+             "Runs when a custom event is sent to this instance, or broadcast. sender is none if the host sent it.")
       .on(Trigger::Event)
       .setting("event", Setting::Event)
+      .output("sender", kInstance)
       .outputs(PortSource::EventParameters)
       .lower([](FlowLowering& node) {
         node.listen({});
-        int index = 0;
-        for (const Event::Parameter& parameter : node.event().parameters) node.provide(index++, parameter.read());
+        provideEvent(node, true);
       });
+
+  nodes.event("On call", "Begins a function.").on(Trigger::Call).lower(listenPlainly);
 }
 
 }  // namespace etho

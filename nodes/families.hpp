@@ -9,6 +9,10 @@ namespace etho {
 void declareEventNodes(Registry& nodes);
 void declareStateNodes(Registry& nodes);
 void declareFlowNodes(Registry& nodes);
+void declareWaitNodes(Registry& nodes);
+void declareRandomNodes(Registry& nodes);
+void declareInputNodes(Registry& nodes);
+void declareClockNodes(Registry& nodes);
 void declareDataNodes(Registry& nodes);
 void declareListNodes(Registry& nodes);
 void declareMapNodes(Registry& nodes);
@@ -29,6 +33,34 @@ inline auto changeInPlace(Op op, int inputs) {
     for (int input = 1; input <= inputs; ++input) node.readInto(arguments, input);
     node.code.emit(op, arguments, node.variable(), node.fieldOffset()).type = node.variableType();
   };
+}
+
+inline Operand instanceOrSelf(Lowering& node, int input) { return node.has(input) ? node.read(input)[0] : kSelf; }
+
+// An input in seconds, in the clock's units. One that is left out is for ever.
+inline Operand readDuration(Lowering& node, int input) {
+  return node.has(input) ? node.code.compute(Op::ToDuration, {node.read(input)[0]}) : node.code.integer(kNever);
+}
+
+// Runs one exec output or, if the test fails, the other; `else` if that is empty.
+inline void runEither(FlowLowering& node, const Test& test, std::string_view ifTrue, std::string_view ifFalse) {
+  const Label otherwise = node.code.label();
+  const Label done = node.code.label();
+  node.code.jumpIf(test, false, otherwise);
+  node.run(ifTrue);
+  node.code.jump(done);
+  node.code.bind(otherwise);
+  if (ifFalse.empty()) node.runElse();
+  node.run(ifFalse);
+  node.code.bind(done);
+}
+
+// The data outputs of a node that hears an event: its sender, and then its parameters.
+inline void provideEvent(FlowLowering& node, bool heard) {
+  node.provide(0, {heard ? kSender : node.code.integer(0)});
+  int index = 1;
+  for (const Event::Parameter& parameter : node.event().parameters)
+    node.provide(index++, heard ? parameter.read() : Operands(parameter.type.width(), node.code.integer(0)));
 }
 
 }  // namespace etho

@@ -1,5 +1,6 @@
 // The nodes that steer a flow.
 #include "nodes/families.hpp"
+#include "nodes/maps.hpp"
 
 namespace etho {
 namespace {
@@ -87,6 +88,25 @@ void forEach(FlowLowering& node) {
   code.emit(Op::Drop, {}, {list[0]});  // So that the variable is not copied when it is next changed.
 }
 
+void forEachEntry(FlowLowering& node) {
+  Assembler& code = node.code;
+  const Type type = node.type(0);
+  const Operands map = node.read(0);
+  const std::array procedures = {Procedure{"Keys", listKeys}, Procedure{"Values", listValues}};
+  std::array<Places, 2> lists;
+  for (int part = 0; part < 2; ++part) {
+    if (!node.isRead(part)) continue;
+    lists[part] = node.flowRegisters(kInt.list());
+    code.emit(Op::Drop, {}, {lists[part][0]});
+    code.run(Op::Build, procedures[part], map, lists[part], type);
+  }
+  count(node, code.integer(0), code.compute(Op::Length, {map[0]}), 2, [&](Operand index) {
+    for (int part = 0; part < 2; ++part) {
+      if (node.isRead(part)) node.provide(part, code.listItem(lists[part][0], index, type.fields()[part].type.list()));
+    }
+  });
+}
+
 void whileTrue(FlowLowering& node) {
   const Label test = node.code.label();
   const Label done = node.code.label();
@@ -96,6 +116,35 @@ void whileTrue(FlowLowering& node) {
   node.runLoopBody("body", done);
   node.code.jump(test);
   node.code.bind(done);
+}
+
+void forget(FlowLowering& node) { node.code.copy({node.memory()}, {node.code.integer(0)}); }
+void flip(FlowLowering& node) { node.code.emit(Op::Not, {node.memory()}, {node.memory()}); }
+
+// A gate's memory says whether it differs from how it began.
+Operand gateMemory(FlowLowering& node, bool open) {
+  return node.code.integer(node.literal(0)->asBool() == open ? 0 : 1);
+}
+
+auto setGate(bool open) {
+  return [open](FlowLowering& node) { node.code.copy({node.memory()}, {gateMemory(node, open)}); };
+}
+
+void cooldown(FlowLowering& node) {
+  Assembler& code = node.code;
+  const Place readyAt = node.timestamp();
+  const Label cooling = code.label();
+  const Label done = code.label();
+  const Operand duration = readDuration(node, 0);
+  const Operand left = code.compute(Op::MaxInt, {code.compute(Op::SubtractInt, {readyAt, kNow}), code.integer(0)});
+  node.provide(0, {code.seconds(left)});
+  code.jumpIf(left, true, cooling);
+  code.emit(Op::AddInt, {kNow, duration}, {readyAt});  // It may wrap, which the difference above undoes.
+  node.run("ready");
+  code.jump(done);
+  code.bind(cooling);
+  node.runElse();
+  code.bind(done);
 }
 
 void doOnce(FlowLowering& node) {
@@ -115,6 +164,7 @@ void declareFlowNodes(Registry& nodes) {
       .input("condition", kBool)
       .execOutput("true")
       .execOutput("false")
+      .mark(&NodeType::onlySteers)
       .lower(branch);
 
   nodes.exec("Switch", "Runs the output that is named like the value, or 'else'.")
@@ -123,7 +173,15 @@ void declareFlowNodes(Registry& nodes) {
       .accepts({kText})
       .execOutputs(PortSource::Values)
       .withElse()
+      .mark(&NodeType::onlySteers)
       .lower(switchOnValue);
+
+  nodes.exec("Sequence", "Runs its outputs, which are named like ints, from the lowest up; each to its end.")
+      .execOutputs(PortSource::Numbers)
+      .mark(&NodeType::onlySteers)
+      .lower([](FlowLowering& node) {
+        for (const ExecPort& output : node.wired()) node.run(output);
+      });
 
   nodes.exec("For", "Runs 'body' for each int from 'from' up to, not including, 'to'. Both are read once.")
       .input("from", kInt)
@@ -131,6 +189,7 @@ void declareFlowNodes(Registry& nodes) {
       .input("to", kInt)
       .output("index", kInt)
       .loopOutput("body")
+      .mark(&NodeType::onlySteers)
       .lower(forRange);
 
   nodes.exec("For each", "Runs 'body' for each item of the list as it was at the start.")
@@ -138,26 +197,79 @@ void declareFlowNodes(Registry& nodes) {
       .output("item", kAny)
       .output("index", kInt)
       .loopOutput("body")
+      .mark(&NodeType::onlySteers)
       .lower(forEach);
+
+  nodes.exec("For each entry", "Runs 'body' for each key of the map as it was at the start, in the order added.")
+      .input("map", kAnyMap)
+      .output("key", kMapKey)
+      .output("value", kMapValue)
+      .output("index", kInt)
+      .loopOutput("body")
+      .mark(&NodeType::onlySteers)
+      .lower(forEachEntry);
 
   nodes.exec("While", "Runs 'body' for as long as the condition, read before each pass, is true.")
       .input("condition", kBool)
       .loopOutput("body")
+      .mark(&NodeType::onlySteers)
       .lower(whileTrue);
 
   nodes.exec("Break", "Leaves the innermost loop, whose 'then' runs. Outside a loop it ends the call or the flow.")
       .breaksLoop()
+      .mark(&NodeType::onlySteers)
       .lower([](FlowLowering& node) { node.breakOut(); });
 
   nodes.exec("Do once", "Runs 'first' the first time for this instance. The entry 'reset' arms it again.")
       .execOutput("first")
-      .sideEntry("reset", [](FlowLowering& node) { node.code.copy({node.memory()}, {node.code.integer(0)}); })
+      .sideEntry("reset", forget)
       .lower(doOnce);
 
-  nodes.exec("Delay", "Makes the whole flow wait, loops included. Several flows can wait at one node.")
+  nodes
+      .exec("Gate",
+            "Runs 'pass' if it is open for this instance, or 'else'. The entries 'open', 'close' and 'toggle' change "
+            "that.")
+      .setting("open", Setting::Literal, kBool)
+      .byDefault(true)
+      .execOutput("pass")
+      .withElse()
+      .sideEntry("open", setGate(true))
+      .sideEntry("close", setGate(false))
+      .sideEntry("toggle", flip)
+      .lower([](FlowLowering& node) {
+        runEither(node, {Op::EqualInt, node.memory(), gateMemory(node, true)}, "pass", "");
+      });
+
+  nodes.exec("Flip flop", "Runs 'a' and 'b' by turns for this instance. After the entry 'reset', 'a' is next.")
+      .output("is_a", kBool)
+      .execOutput("a")
+      .execOutput("b")
+      .sideEntry("reset", forget)
+      .lower([](FlowLowering& node) {
+        flip(node);
+        node.provide(0, {node.memory()});
+        runEither(node, {Op::EqualInt, node.memory(), node.code.integer(1)}, "a", "b");
+      });
+
+  nodes
+      .exec("Cooldown",
+            "Runs 'ready', and then for so many seconds only 'else', for this instance. The entry 'reset' ends that "
+            "early.")
       .input("seconds", kFloat)
-      .waits()
-      .lower([](FlowLowering& node) { node.wait(node.read(0)[0]); });
+      .output("remaining", kFloat)
+      .execOutput("ready")
+      .withElse()
+      .sideEntry("reset", [](FlowLowering& node) { node.code.copy({node.timestamp()}, {kNow}); })
+      .lower(cooldown);
+
+  nodes
+      .exec("Return",
+            "Ends the function, from inside any loop, and sets the outputs that 'with' names. Elsewhere it ends the "
+            "call or the flow.")
+      .with(PortSource::FunctionOutputs)
+      .mark(&NodeType::returns)
+      .mark(&NodeType::onlySteers)
+      .lower([](FlowLowering& node) { node.returnFromCall(); });
 
   nodes
       .exec("Run behavior",
@@ -165,7 +277,7 @@ void declareFlowNodes(Registry& nodes) {
             "The data outputs are those variables as the call left them.")
       .setting("behavior", Setting::Behavior)
       .callsBehavior()
-      .lower([](FlowLowering& node) { node.runBehavior(); });
+      .lower([](FlowLowering& node) { node.call(); });
 }
 
 }  // namespace etho

@@ -9,11 +9,15 @@ Registry standardNodes() {
   declareEventNodes(nodes);
   declareStateNodes(nodes);
   declareFlowNodes(nodes);
+  declareWaitNodes(nodes);
   declareDataNodes(nodes);
   declareListNodes(nodes);
   declareMapNodes(nodes);
   declareTextNodes(nodes);
   declareWorldNodes(nodes);
+  declareInputNodes(nodes);
+  declareClockNodes(nodes);
+  declareRandomNodes(nodes);
   declareMathNodes(nodes);
   declareLogicNodes(nodes);
   declareVectorNodes(nodes);

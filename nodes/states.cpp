@@ -1,6 +1,7 @@
 // The nodes of state machines.
 #include <algorithm>
 
+#include <map>
 #include "nodes/families.hpp"
 
 namespace etho {
@@ -30,12 +31,46 @@ void runActive(FlowLowering& node, std::span<const ExecPort> ports, Operand leaf
   }
 }
 
+// Several regions can each have an active state.
+void branchOnRegions(FlowLowering& node) {
+  Assembler& code = node.code;
+  const Machine& machine = node.machine();
+  std::map<uint32_t, Operand> leaves;  // Kept, since an output may move the machine.
+  const auto isActive = [&](const ExecPort& port) {
+    return code.isActive(machine, stateOf(port), leaves.at((*machine.tree)[stateOf(port)].region));
+  };
+  for (const ExecPort& port : node.wired()) {
+    const auto [entry, isNew] = leaves.try_emplace((*machine.tree)[stateOf(port)].region);
+    if (!isNew) continue;
+    const Places kept = node.flowRegisters(kInt);
+    code.copy(kept, {machine.leafOf(stateOf(port)).read()});
+    entry->second = kept[0];
+  }
+
+  const Label some = code.label();
+  const Label done = code.label();
+  for (const ExecPort& port : node.wired()) code.jumpIf(isActive(port), true, some);
+  node.runElse();
+  code.jump(done);
+  code.bind(some);
+  for (const ExecPort& port : node.wired()) {
+    const Label next = code.label();
+    code.jumpIf(isActive(port), false, next);
+    node.run(port);
+    code.bind(next);
+  }
+  code.bind(done);
+}
+
 void branchOnState(FlowLowering& node) {
   const std::span<const ExecPort> ports = node.wired();
   const auto holds = [&](const ExecPort& outer, const ExecPort& inner) {
     return node.machine().tree->contains(stateOf(outer), stateOf(inner));
   };
-  Operand leaf = node.machine().leaf.read();
+  const auto isInRegion = [&](const ExecPort& port) { return (*node.machine().tree)[stateOf(port)].region != 0; };
+  if (std::any_of(ports.begin(), ports.end(), isInRegion)) return branchOnRegions(node);
+
+  Operand leaf = node.machine().leaves[0].read();
   if (std::adjacent_find(ports.begin(), ports.end(), holds) != ports.end()) {
     const Places kept = node.flowRegisters(kInt);  // An outer state's output may move the machine.
     node.code.copy(kept, {leaf});
@@ -68,11 +103,12 @@ void setState(FlowLowering& node) {
 }
 
 // With no `then`, each wired state has a listener of its own, and the other states start no flow at all.
-void hearMove(FlowLowering& node) {
+void hearMove(FlowLowering& node, bool catchesUp) {
   Assembler& code = node.code;
   const auto listen = [&](StateId state) {
     Listening listening;
     listening.state = state;
+    listening.catchesUp = catchesUp;
     node.listen(listening);
     if (node.isRead(0)) node.provide(0, {nameOf(kHeardState, node)});
     if (node.isRead(1)) node.provide(1, {nameOf(kOtherLeaf, node)});
@@ -101,13 +137,16 @@ void declareStateNodes(Registry& nodes) {
   nodes
       .event("On state entered",
              "Runs the output of each state that a move enters, outermost first, and after each its 'then'. "
-             "previous is the move's old leaf. Leaving the state cancels the flow's wait.")
+             "previous is the move's old leaf. Leaving the state cancels the flow's wait. With catch_up, an instance "
+             "that is spawned also hears the states that a global machine is in.")
       .on(Trigger::StateEntered)
       .setting("machine", Setting::Machine)
+      .setting("catch_up", Setting::Literal, kBool)
+      .byDefault(false)
       .output("state", kText)
       .output("previous", kText)
       .execOutputs(PortSource::States)
-      .lower(hearMove);
+      .lower([](FlowLowering& node) { hearMove(node, node.literal(1)->asBool()); });
 
   nodes
       .event("On state exited",
@@ -118,7 +157,20 @@ void declareStateNodes(Registry& nodes) {
       .output("state", kText)
       .output("next", kText)
       .execOutputs(PortSource::States)
-      .lower(hearMove);
+      .lower([](FlowLowering& node) { hearMove(node, false); });
+
+  nodes
+      .event("On state update",
+             "Runs in each tick, as On update does, the outputs of the active states, outermost first.")
+      .on(Trigger::Turn)
+      .setting("machine", Setting::Machine)
+      .output("dt", kFloat)
+      .execOutputs(PortSource::States)
+      .lower([](FlowLowering& node) {
+        node.listen({});
+        node.provide(0, {kDeltaTime});
+        branchOnState(node);
+      });
 
   nodes
       .exec("Set state",
@@ -138,28 +190,39 @@ void declareStateNodes(Registry& nodes) {
       .setting("machine", Setting::Machine)
       .execOutputs(PortSource::States)
       .withElse()
+      .mark(&NodeType::onlySteers)
       .lower(branchOnState);
 
   nodes.pure("State machine", "A machine, to wire into 'machine' inputs.")
       .setting("machine", Setting::Machine)
       .value({kText}, kMachine, {});
 
-  const auto isActive = [](Lowering& node) {
-    return node.code.isActive(node.machine(), node.state(), node.machine().leaf.read());
-  };
+  const auto isActive = [](Lowering& node) { return node.code.isActive(node.machine(), node.state()); };
   nodes.pure("In state", "Whether the state is active.")
       .setting("machine", Setting::Machine)
       .setting("state", Setting::State)
       .comparison({kText, kText}, isActive);
 
-  nodes.pure("Current state", "The name of the machine's leaf state; empty in no state.")
+  nodes.pure("Current state", "The name of the leaf state of the machine, or of one of its regions; empty in no state.")
       .setting("machine", Setting::Machine)
-      .value({kText}, kText, [](Lowering& node) { return Operands{nameOf(node.machine().leaf.read(), node)}; });
+      .setting("region", Setting::State)
+      .ifAbsent("the machine itself")
+      .value({kText, kText}, kText,
+             [](Lowering& node) { return Operands{nameOf(node.machine().leafOf(node.state()).read(), node)}; });
 
-  nodes.pure("Time in state", "The seconds since the machine entered its leaf state.")
+  nodes
+      .pure("Time in state",
+            "The seconds since the machine entered its leaf state, or this state; 0 if that is not active.")
       .setting("machine", Setting::Machine)
-      .value({kText}, kFloat,
-             [](Lowering& node) { return Operands{node.code.seconds(node.code.timeIn(node.machine(), kNoState))}; });
+      .setting("state", Setting::State)
+      .ifAbsent("the leaf")
+      .value({kText, kText}, kFloat, [](Lowering& node) {
+        Assembler& code = node.code;
+        const Operand time = code.timeIn(node.machine(), node.state());
+        if (node.state() == kNoState) return Operands{code.seconds(time)};
+        return Operands{code.seconds(
+            code.compute(Op::MultiplyInt, {time, code.compute(code.isActive(node.machine(), node.state()))}))};
+      });
 }
 
 }  // namespace etho

@@ -1,12 +1,10 @@
-// The nodes of instances, messages and the clock.
+// The nodes of instances and messages.
 #include <vector>
 
 #include "nodes/families.hpp"
 
 namespace etho {
 namespace {
-
-Operand instanceOrSelf(FlowLowering& node, int input) { return node.has(input) ? node.read(input)[0] : kSelf; }
 
 Operands keepIfOfBehavior(Lowering& node) {
   Assembler& code = node.code;
@@ -79,10 +77,6 @@ void declareWorldNodes(Registry& nodes) {
         node.code.emit(Op::InstancesOf, {}, {list}, static_cast<uint32_t>(node.behavior()));
         return Operands{list};
       });
-
-  nodes.pure("Time", "The world's clock, in seconds.").value({}, kFloat, [](Lowering& node) {
-    return Operands{node.code.seconds(kNow)};
-  });
 }
 
 }  // namespace etho

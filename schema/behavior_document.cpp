@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_set>
 
 #include "schema/fields.hpp"
 #include "schema/format.hpp"
+#include "schema/limits.hpp"
+#include "schema/machine_document.hpp"
 
 namespace etho {
 namespace {
@@ -15,16 +16,6 @@ using Kind = Json::Kind;
 // Each node that sends an event names a value for every parameter.
 constexpr size_t kMostParameters = 256;
 
-bool readIsGlobal(const Fields& fields, Reporter& reporter) {
-  const Json* scope = fields.optional("scope", Kind::Text);
-  if (scope == nullptr || scope->text() == "local") return false;
-  if (scope->text() == "global") return true;
-  return reporter.unknown(scope->name(), concat("unknown scope ", quote(scope->text())), [](Suggestion& suggestion) {
-    suggestion.consider("local");
-    suggestion.consider("global");
-  }) == "global";
-}
-
 VariableDocument readVariable(const Json& json, Reporter& reporter) {
   expectIdentifier(json.key(), "a variable", reporter);
   if (!expectKind(json, Kind::Object, "a variable", reporter, R"(write { "type": "int", "value": 3 })"))
@@ -32,130 +23,6 @@ VariableDocument readVariable(const Json& json, Reporter& reporter) {
   const Fields fields(json, "a variable", {"type", "value", "scope", "public"}, reporter);
   return {json.key(), fields.required("type"), fields.optional("value"), readIsGlobal(fields, reporter),
           fields.flag("public")};
-}
-
-class MachineReader {
- public:
-  explicit MachineReader(Reporter& reporter) : reporter_(reporter) {}
-
-  MachineDocument read(const Json& json) {
-    machine_.name = json.key();
-    expectName(json.key(), "a machine", reporter_);
-    machine_.states.emplace_back();
-    machine_.valid =
-        expectKind(json, Kind::Object, "a machine", reporter_, R"(write { "start": "a", "states": ["a", "b"] })");
-    if (!machine_.valid) return std::move(machine_);
-    const Fields fields(json, "a machine", {"states", "start", "scope"}, reporter_);
-    machine_.global = readIsGlobal(fields, reporter_);
-    const Json* states = fields.required("states");
-    machine_.valid = states != nullptr;
-    readChildren(0, states, fields);
-    return std::move(machine_);
-  }
-
- private:
-  // Recurses as deep as the JSON is nested, which is bounded.
-  void readChildren(int parent, const Json* states, const Fields& fields) {
-    const size_t errors = reporter_.count();
-    const int first = static_cast<int>(machine_.states.size());
-    if (states != nullptr && states->is(Kind::Array)) {
-      std::vector<Name> names;
-      for (const Json& item : states->items()) {
-        if (expectKind(item, Kind::Text, "a state's name", reporter_)) names.push_back(item.name());
-      }
-      std::stable_sort(names.begin(), names.end(), [](const Name& a, const Name& b) { return a.text < b.text; });
-      for (const Name& name : names) addState(name, parent);
-    } else if (states != nullptr && states->is(Kind::Object)) {
-      for (const Json& member : states->items()) readState(member, parent);
-    } else if (states != nullptr) {
-      reporter_.error(states->location(), "'states' must be a list of names, or an object of states");
-    }
-    if (reporter_.count() != errors) machine_.valid = false;
-    if (machine_.valid) readStart(parent, first, fields);
-  }
-
-  void readState(const Json& json, int parent) {
-    const int state = addState(json.key(), parent);
-    const Fields fields(json, "a state", {"states", "start", "history"}, reporter_);
-    machine_.states[state].history = fields.flag("history");
-    readChildren(state, fields.optional("states"), fields);
-  }
-
-  int addState(const Name& name, int parent) {
-    if (expectName(name, "a state", reporter_) && !names_.insert(name.text).second) {
-      reporter_.error(name.location, concat("the machine already has a state ", quote(name.text)),
-                      "a state's name is unique in its machine, at any depth");
-    }
-    machine_.states.push_back({name, parent});
-    return static_cast<int>(machine_.states.size()) - 1;
-  }
-
-  void readStart(int parent, int firstChild, const Fields& fields) {
-    auto& states = machine_.states;
-    const int end = static_cast<int>(states.size());
-    if (parent != 0 && firstChild < end && fields.optional("start") == nullptr) {
-      reporter_.error(states[parent].name.location, "a state that has children needs a 'start'",
-                      concat(R"(add "start": ")", printable(states[firstChild].name.text), "\""));
-    }
-    const Json* start = fields.optional("start", Kind::Text);
-    if (start == nullptr) return;
-    for (int state = firstChild; state < end; ++state) {
-      if (states[state].parent == parent && states[state].name.text == start->text()) states[parent].start = state;
-    }
-    if (states[parent].start != 0) return;
-    const std::string_view owner = parent == 0 ? machine_.name.text : states[parent].name.text;
-    reporter_.unknown(start->name(),
-                      concat("the start ", quote(start->text()), " is no direct child of ", quote(owner)),
-                      [&](Suggestion& suggestion) {
-                        for (int state = firstChild; state < end; ++state) {
-                          if (states[state].parent == parent) suggestion.consider(states[state].name.text);
-                        }
-                      });
-  }
-
-  Reporter& reporter_;
-  MachineDocument machine_;
-  std::unordered_set<std::string_view> names_;
-};
-
-// `what` is "an event" or "a struct", and `member` is "parameter" or "field".
-RecordDocument readRecord(const Json& json, std::string_view what, std::string_view member, Reporter& reporter) {
-  expectIdentifier(json.key(), what, reporter);
-  if (!expectKind(json, Kind::Object, what, reporter, concat("write its ", member, R"(s: { "damage": "int" })")))
-    return {json.key(), {}};
-  if (json.items().size() > kMostParameters) {
-    reporter.error(json.key().location, concat(what, " can have at most ", kMostParameters, " ", member, "s"));
-    return {json.key(), {}};
-  }
-  for (const Json& one : json.items()) expectIdentifier(one.key(), concat("a ", member), reporter);
-  return {json.key(), json.items()};
-}
-
-RuleDocument readRule(const Json& json, Reporter& reporter) {
-  const Fields fields(json, "a rule", {"from", "to", "on", "when", "after", "restart"}, reporter);
-  RuleDocument rule;
-  rule.location = json.location();
-  if (const Json* from = fields.optional("from")) {
-    for (const Json& state : oneOrMany(*from)) {
-      if (expectKind(state, Kind::Text, "a state in 'from'", reporter)) rule.from.push_back(state.name());
-    }
-    if (oneOrMany(*from).empty()) {
-      reporter.error(from->location(), "'from' lists no state", "leave it out to match any state");
-    }
-  }
-  rule.to = fields.required("to", Kind::Text);
-  rule.on = fields.optional("on", Kind::Text);
-  rule.when = fields.optional("when", Kind::Text);
-  rule.after = fields.number("after");
-  rule.restart = fields.flag("restart");
-  return rule;
-}
-
-TransitionsDocument readTransitions(const Json& json, Reporter& reporter) {
-  TransitionsDocument transitions{json.key(), {}};
-  if (!expectKind(json, Kind::Array, "a machine's transitions", reporter)) return transitions;
-  for (const Json& rule : json.items()) transitions.rules.push_back(readRule(rule, reporter));
-  return transitions;
 }
 
 NodeDocument readNode(const Json& json, std::string_view behavior, Reporter& reporter) {
@@ -178,11 +45,99 @@ NodeDocument readNode(const Json& json, std::string_view behavior, Reporter& rep
   return node;
 }
 
+std::vector<NodeDocument> readNodes(const Fields& fields, std::string_view behavior, Reporter& reporter) {
+  const auto items = fields.items("nodes", Kind::Object);
+  std::vector<NodeDocument> nodes;
+  nodes.reserve(items.size());
+  for (const Json& item : items) nodes.push_back(readNode(item, behavior, reporter));
+  return nodes;
+}
+
+VariableDocument readInput(const Json& json, Reporter& reporter) {
+  const Fields fields(json, "an input of a function", {"name", "type", "default"}, reporter);
+  const Json* name = fields.required("name", Kind::Text);
+  if (name != nullptr) expectIdentifier(name->name(), "an input", reporter);
+  return {name != nullptr ? name->name() : Name{{}, json.location()}, fields.required("type"),
+          fields.optional("default")};
+}
+
+FunctionDocument readFunction(const Json& json, std::string_view behavior, Reporter& reporter) {
+  FunctionDocument function;
+  function.name = json.key();
+  const Reporter::InFunction within(reporter, function.name.text);
+  const size_t errors = reporter.count();
+  expectIdentifier(function.name, "a function", reporter);
+  const Fields fields(json, "a function", {"inputs", "outputs", "returns", "value", "variables", "nodes"}, reporter);
+
+  if (const Json* inputs = fields.optional("inputs");
+      inputs != nullptr && expectKind(*inputs, Kind::Array, "'inputs'", reporter,
+                                      R"(their order counts, so write [{ "name": "amount", "type": "int" }])")) {
+    for (const Json& input : inputs->items()) function.inputs.push_back(readInput(input, reporter));
+  }
+  for (const Json& output : fields.items("outputs", Kind::Object)) {
+    expectIdentifier(output.key(), "an output", reporter);
+    function.outputs.push_back({output.key(), &output});
+  }
+  if (function.inputs.size() > kMostParameters || function.outputs.size() > kMostParameters)
+    reporter.error(function.name.location,
+                   concat("a function can have at most ", kMostParameters, " inputs, and as many outputs"));
+  for (const Json& variable : fields.items("variables", Kind::Object)) {
+    function.variables.push_back(readVariable(variable, reporter));
+    if (function.variables.back().global || function.variables.back().isPublic)
+      reporter.error(variable.key().location,
+                     "a function's variable belongs to one call, so it is neither global nor public");
+  }
+
+  function.value = fields.optional("value");
+  if (const Json* returns = function.value != nullptr ? fields.required("returns") : fields.optional("returns")) {
+    if (!function.outputs.empty())
+      reporter.error(returns->key().location,
+                     "a function has 'returns', which makes it pure, or 'outputs', but not both");
+    function.isPure = true;
+    function.outputs = {{{"value", returns->location()}, returns}};
+  }
+  function.valid = reporter.count() == errors;
+  function.nodes = readNodes(fields, behavior, reporter);
+  return function;
+}
+
+ClockDocument readClock(const Json& json, Reporter& reporter) {
+  ClockDocument clock{json.key(), {}};
+  expectName(clock.name, "a clock", reporter);
+  if (!expectKind(json, Kind::Array, "a clock", reporter,
+                  R"(write [], or [{ "machine": "mode", "state": "paused", "scale": 0 }])"))
+    return clock;
+  for (const Json& item : json.items()) {
+    const Fields fields(item, "a condition of a clock", {"machine", "state", "scale"}, reporter);
+    const Json* machine = fields.required("machine", Kind::Text);
+    const Json* state = fields.required("state", Kind::Text);
+    const Json* scale = fields.required("scale", Kind::Float);
+    if (machine == nullptr || state == nullptr || scale == nullptr) continue;
+    if (!isTimeScale(scale->number())) reporter.error(scale->location(), std::string(kTimeScaleRule));
+    clock.conditions.push_back({machine->name(), state->name(), scale->number()});
+  }
+  return clock;
+}
+
+// `what` is "an event" or "a struct", and `member` is "parameter" or "field".
+RecordDocument readRecord(const Json& json, std::string_view what, std::string_view member, Reporter& reporter) {
+  expectIdentifier(json.key(), what, reporter);
+  if (!expectKind(json, Kind::Object, what, reporter, concat("write its ", member, R"(s: { "damage": "int" })")))
+    return {json.key(), {}};
+  if (json.items().size() > kMostParameters) {
+    reporter.error(json.key().location, concat(what, " can have at most ", kMostParameters, " ", member, "s"));
+    return {json.key(), {}};
+  }
+  for (const Json& one : json.items()) expectIdentifier(one.key(), concat("a ", member), reporter);
+  return {json.key(), json.items()};
+}
+
 }  // namespace
 
 BehaviorDocument readBehavior(const Json& json, bool topOfFile, Reporter& reporter) {
-  static constexpr std::string_view kKeys[] = {"name",        "uses",  "variables", "machines", "events", "structs",
-                                               "transitions", "nodes", "etho",      "$schema",  "editor"};
+  static constexpr std::string_view kKeys[] = {"name",    "uses",      "variables", "machines", "events",
+                                               "structs", "functions", "clock",     "clocks",   "transitions",
+                                               "nodes",   "etho",      "$schema",   "editor"};
   const Json* written = json.find("name");
   const Reporter::Within within(reporter, written != nullptr && written->is(Kind::Text) ? written->text() : "");
   const size_t errors = reporter.count();
@@ -193,6 +148,8 @@ BehaviorDocument readBehavior(const Json& json, bool topOfFile, Reporter& report
   const auto machines = fields.items("machines", Kind::Object);
   const auto events = fields.items("events", Kind::Object);
   const auto structs = fields.items("structs", Kind::Object);
+  const auto functions = fields.items("functions", Kind::Object);
+  const auto clocks = fields.items("clocks", Kind::Object);
   behavior.complete = reporter.count() == errors;
 
   if (topOfFile || fields.optional("etho") != nullptr) checkFileHeader(fields, reporter);
@@ -201,15 +158,14 @@ BehaviorDocument readBehavior(const Json& json, bool topOfFile, Reporter& report
     expectName(behavior.name, "a behavior", reporter);
   }
   for (const Json& item : variables) behavior.variables.push_back(readVariable(item, reporter));
-  for (const Json& item : machines) behavior.machines.push_back(MachineReader(reporter).read(item));
+  for (const Json& item : machines) behavior.machines.push_back(readMachine(item, reporter));
   for (const Json& item : events) behavior.events.push_back(readRecord(item, "an event", "parameter", reporter));
   for (const Json& item : structs) behavior.structs.push_back(readRecord(item, "a struct", "field", reporter));
-  for (const Json& item : fields.items("transitions", Kind::Object)) {
-    behavior.transitions.push_back(readTransitions(item, reporter));
-  }
-  const auto nodes = fields.items("nodes", Kind::Object);
-  behavior.nodes.reserve(nodes.size());
-  for (const Json& item : nodes) behavior.nodes.push_back(readNode(item, behavior.name.text, reporter));
+  for (const Json& item : functions) behavior.functions.push_back(readFunction(item, behavior.name.text, reporter));
+  for (const Json& item : clocks) behavior.clocks.push_back(readClock(item, reporter));
+  behavior.clock = fields.optional("clock", Kind::Text);
+  behavior.nodes = readNodes(fields, behavior.name.text, reporter);
+  for (const Json& item : fields.items("transitions", Kind::Object)) readTransitions(item, behavior, reporter);
   return behavior;
 }
 

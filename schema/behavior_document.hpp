@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <list>
 #include "schema/json.hpp"
 #include "schema/reporter.hpp"
 #include "schema/type.hpp"
@@ -20,11 +21,14 @@ struct VariableDocument {
   bool isPublic = false;
 };
 
+enum class History : uint8_t { None, Shallow, Deep };
+
 struct StateDocument {
   Name name;
   int parent = 0;
   int start = 0;  // 0 for none.
-  bool history = false;
+  History history = History::None;
+  bool hasRegions = false;  // Its children are active together.
 };
 
 struct MachineDocument {
@@ -43,11 +47,17 @@ struct RecordDocument {
 struct RuleDocument {
   Location location;
   std::vector<Name> from;
+  std::vector<Name> except;
   const Json* to = nullptr;
   const Json* on = nullptr;
+  const Json* key = nullptr;
+  const Json* action = nullptr;
   const Json* when = nullptr;
   std::optional<double> after;
+  std::optional<double> heldFor;
+  std::optional<double> buffer;
   bool restart = false;
+  std::optional<uint32_t> then;  // The node that stands for the rule in its wires.
 };
 
 struct TransitionsDocument {
@@ -64,6 +74,29 @@ struct NodeDocument {
   const Json* otherwise = nullptr;
   const Json* then = nullptr;
   bool valid = true;
+  bool isRule = false;  // It has nothing but the `then` of a rule.
+};
+
+struct FunctionDocument {
+  Name name;
+  std::vector<VariableDocument> inputs;   // As written.
+  std::vector<VariableDocument> outputs;  // Of a pure function: "value".
+  std::vector<VariableDocument> variables;
+  bool isPure = false;
+  const Json* value = nullptr;
+  std::vector<NodeDocument> nodes;
+  bool valid = true;
+};
+
+struct ClockDocument {
+  struct Condition {
+    Name machine;
+    Name state;
+    double scale = 0;
+  };
+
+  Name name;
+  std::vector<Condition> conditions;
 };
 
 struct BehaviorDocument {
@@ -76,9 +109,18 @@ struct BehaviorDocument {
   std::vector<MachineDocument> machines;
   std::vector<RecordDocument> events;
   std::vector<RecordDocument> structs;
+  std::vector<FunctionDocument> functions;
+  std::vector<ClockDocument> clocks;
+  const Json* clock = nullptr;
   std::vector<TransitionsDocument> transitions;
-  std::vector<NodeDocument> nodes;
+  std::vector<NodeDocument> nodes;  // Those that stand for rules come last.
+  std::list<std::string> ruleNames;
 };
+
+// The name by which errors and profiles know a rule: "transitions.brain[0]".
+inline std::string ruleName(std::string_view machine, size_t number) {
+  return concat("transitions.", machine, "[", number, "]");
+}
 
 BehaviorDocument readBehavior(const Json& json, bool topOfFile, Reporter& reporter);
 

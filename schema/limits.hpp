@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace etho {
 
@@ -18,5 +19,9 @@ enum class OnError : uint8_t {
   Stop,     // Rule 7.2.
   Isolate,  // One that belongs to an instance ends its flow and suspends it, and the rest goes on.
 };
+
+inline constexpr std::string_view kRealClockRule = "the clock 'real' cannot be scaled or paused";
+inline constexpr std::string_view kTimeScaleRule = "a time scale must be from 0 to 1000";
+constexpr bool isTimeScale(double scale) { return scale >= 0 && scale <= 1000; }
 
 }  // namespace etho

@@ -53,4 +53,9 @@ class Suggestion {
   size_t count_ = 0;
 };
 
+// How errors and profiles know a node: by its id or, in a function, as "function.id".
+inline std::string nodeName(std::string_view function, std::string_view id) {
+  return concat(function, function.empty() || id.empty() ? "" : ".", id);
+}
+
 }  // namespace etho

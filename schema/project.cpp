@@ -34,6 +34,7 @@ class ProjectReader {
     project_.isScene = isScene(*file->root());
     if (project_.isScene) {
       project_.scene = readScene(*file->root(), reporter_);
+      if (const Json* input = project_.scene.inputAsWritten) followInput(*input, path);
       loaded_[resolver_.identify(path)] = kScene;
       stack_.push_back({kScene, 0, project_.scene.usesAsWritten});
     } else {
@@ -69,6 +70,15 @@ class ProjectReader {
       reporter_.fileError(path, concat("cannot load this: ", why));
     }
     return nullptr;
+  }
+
+  void followInput(const Json& written, const std::string& scene) {
+    const size_t errors = reporter_.count();
+    const bool isPath = written.is(Json::Kind::Text);
+    const JsonFile* file = isPath ? open(relativeTo(scene, written.text()), &written) : nullptr;
+    if (isPath && file == nullptr) return;
+    InputDocument input = readInput(isPath ? *file->root() : written, isPath, reporter_);
+    if (reporter_.count() == errors) project_.scene.input = std::move(input);
   }
 
   int begin(const Json& json, size_t file) {

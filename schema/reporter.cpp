@@ -81,7 +81,7 @@ void Reporter::error(Location location, std::string message, std::string hint) {
   if (++count_ > kMostErrors) return;
   Diagnostic diagnostic;
   diagnostic.behavior = behavior_;
-  diagnostic.node = node_;
+  diagnostic.node = nodeName(function_, node_);
   diagnostic.message = std::move(message);
   diagnostic.hint = std::move(hint);
   entries_.push_back({location, std::move(diagnostic)});

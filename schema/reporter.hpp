@@ -29,6 +29,18 @@ class Reporter {
     std::string_view node_;
   };
 
+  // While it lives, nodes are known as "function.node".
+  class InFunction {
+   public:
+    InFunction(Reporter& reporter, std::string_view function) : reporter_(reporter) { reporter.function_ = function; }
+    InFunction(const InFunction&) = delete;
+    InFunction& operator=(const InFunction&) = delete;
+    ~InFunction() { reporter_.function_ = {}; }
+
+   private:
+    Reporter& reporter_;
+  };
+
   // The source must outlive the last call of diagnostics().
   void addSource(const Source& source) { sources_.push_back(&source); }
 
@@ -53,6 +65,7 @@ class Reporter {
   std::vector<const Source*> sources_;
   std::vector<Entry> entries_;
   size_t count_ = 0;
+  std::string_view function_;
   std::string_view behavior_;
   std::string_view node_;
 };

@@ -58,9 +58,10 @@ bool isScene(const Json& json) {
 }
 
 SceneDocument readScene(const Json& json, Reporter& reporter) {
-  const Fields fields(json, "a scene",
-                      {"etho", "uses", "instances", "seed", "dt", "limits", "on_error", "steps", "$schema", "editor"},
-                      reporter);
+  const Fields fields(
+      json, "a scene",
+      {"etho", "uses", "instances", "seed", "dt", "input", "limits", "on_error", "steps", "$schema", "editor"},
+      reporter);
   checkFileHeader(fields, reporter);
   SceneDocument scene;
   scene.usesAsWritten = fields.items("uses", Kind::Array);
@@ -71,6 +72,7 @@ SceneDocument readScene(const Json& json, Reporter& reporter) {
   }
   scene.seed = fields.wholeNumber("seed", INT64_MIN).value_or(0);
   scene.dt = fields.optional("dt", Kind::Float);
+  scene.inputAsWritten = fields.optional("input");
   if (const Json* limits = fields.optional("limits")) scene.limits = readLimits(*limits, reporter);
   if (const Json* choice = fields.optional("on_error", Kind::Text))
     scene.onError = readOnError(choice->name(), reporter);

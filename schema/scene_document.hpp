@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "schema/input_document.hpp"
 #include "schema/json.hpp"
 #include "schema/limits.hpp"
 #include "schema/reporter.hpp"
@@ -24,6 +25,8 @@ struct SceneDocument {
   std::vector<InstanceDocument> instances;
   int64_t seed = 0;
   const Json* dt = nullptr;
+  const Json* inputAsWritten = nullptr;  // An object, or the path of a file.
+  std::optional<InputDocument> input;
   Limits limits;
   OnError onError = OnError::Stop;
   const Json* steps = nullptr;  // A list, which the scenario runner reads.

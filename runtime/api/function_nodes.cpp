@@ -41,7 +41,7 @@ void provideOutputs(FlowLowering& node, const std::vector<Type>& types) {
 void lowerLatent(FlowLowering& node, const Kernel& kernel) {
   const Place token = node.code.registers().place();
   node.code.emit(Op::Begin, readInputs(node, kernel.inputs.size()), Places{token}, node.addKernel(kernel));
-  node.waitForHost(token);
+  node.wait(WaitMode::Host, {token});
   provideOutputs(node, kernel.outputs);
 }
 

@@ -40,6 +40,9 @@ class Lowering {
   virtual Type variableType() const = 0;
   virtual uint32_t fieldOffset() const = 0;
   virtual BehaviorId behavior() const = 0;
+  virtual ClockId clock() const = 0;
+  virtual ActionId action() const = 0;
+  virtual AxisId axis() const = 0;
   virtual const Machine& machine() const = 0;
   virtual StateId state() const = 0;
 
@@ -60,6 +63,7 @@ struct ExecPort {
 struct Listening {
   StateId state = kNoState;             // Only this one.
   std::optional<std::string_view> key;  // Only this one.
+  bool catchesUp = false;
   Time period = 0;
   bool repeats = false;
 };
@@ -98,6 +102,10 @@ class FlowLowering : public Lowering {
   // A slot that the node keeps for each instance, or for each call. It begins as 0.
   virtual Place memory() = 0;
 
+  // The same, for a time of the instance's clock. It moves with the instance's time scale.
+  virtual Place timestamp() = 0;
+  virtual Press press() = 0;
+
   // The named outputs that are wired; those named after states come in the order of the states.
   virtual std::span<const ExecPort> wired() const = 0;
   virtual bool hasThen() const = 0;
@@ -116,11 +124,19 @@ class FlowLowering : public Lowering {
   virtual void listen(const Listening& listening) = 0;
 
   virtual void breakOut() = 0;
-  virtual void wait(Operand seconds) = 0;
-  virtual void waitForHost(Operand token) = 0;
+  virtual void wait(WaitMode mode, std::initializer_list<Operand> inputs = {}) = 0;
 
-  // Runs the behavior that the node names, with `with` and the data outputs as its variables (rule 5.9).
-  virtual void runBehavior() = 0;
+  // Goes on as if the node and its `then` had run.
+  virtual void skipThen() = 0;
+
+  // Runs each wired output as a branch, and goes on when all have ended, or the first.
+  virtual void fork(bool firstIsEnough) = 0;
+
+  // Runs the node's function, or the behavior that it names (rule 5.9).
+  virtual void call() = 0;
+
+  // Sets the outputs in `with`, and ends the call or the flow.
+  virtual void returnFromCall() = 0;
 };
 
 }  // namespace etho

@@ -34,9 +34,9 @@ enum class Setting : uint8_t {
   State,  // Of the machine named before it.
   Event,
   Behavior,  // T is its instance<>.
- Clock,
- Action,
- Axis,
+  Clock,
+  Action,
+  Axis,
 };
 
 struct Input {
@@ -73,10 +73,10 @@ enum class PortSource : uint8_t {
   EventParameters,
   BehaviorVariables,
   States,
-  Values,  // Any int or text, as the first input is.
- Numbers,  // Any ints, which run in order.
- Branches,  // Any names, which run side by side.
- FunctionOutputs,
+  Values,    // Any int or text, as the first input is.
+  Numbers,   // Any ints, which run in order.
+  Branches,  // Any names, which run side by side.
+  FunctionOutputs,
 };
 
 struct NodeType {
@@ -107,10 +107,14 @@ struct NodeType {
   bool hasElse = false;
   bool breaks = false;  // It leaves a loop, and so has no `then`.
   bool waits = false;
-  bool calls = false;  // It runs the behavior that it names.
+  bool calls = false;  // It runs its function, or the behavior that it names.
   bool stateEntries = false;
   bool ofOwnBehavior = false;  // T is the instance<> of the behavior that it is in.
   bool makesStruct = false;
+  bool onlySteers = false;  // It has no effect of its own, so a pure function can have it.
+  bool drawsRandom = false;
+  bool returns = false;              // It ends the call.
+  std::optional<uint32_t> function;  // The graph that it calls, if it stands for a function.
   std::vector<SideEntry> sideEntries;
 
   std::function<void(FlowLowering&)> lower;

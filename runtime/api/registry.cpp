@@ -105,6 +105,12 @@ NodeDeclaration& NodeDeclaration::callsBehavior() {
   return with(PortSource::BehaviorVariables).outputs(PortSource::BehaviorVariables);
 }
 
+NodeDeclaration& NodeDeclaration::callsFunction(uint32_t graph) {
+  type_.calls = true;
+  type_.function = graph;
+  return *this;
+}
+
 NodeDeclaration& NodeDeclaration::mark(bool NodeType::*trait) {
   type_.*trait = true;
   return *this;

@@ -91,6 +91,7 @@ class NodeDeclaration {
   NodeDeclaration& waits();
   NodeDeclaration& breaksLoop();
   NodeDeclaration& callsBehavior();
+  NodeDeclaration& callsFunction(uint32_t graph);
   NodeDeclaration& mark(bool NodeType::*trait);
   NodeDeclaration& sideEntry(std::string name, std::function<void(FlowLowering&)> lower);
 

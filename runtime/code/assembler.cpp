@@ -200,11 +200,24 @@ Test Assembler::isActive(const Machine& machine, StateId state, Operand leaf) {
 }
 
 Operand Assembler::timeIn(const Machine& machine, StateId state) {
-  return compute(Op::SubtractInt, {kNow, machine.since[machine.tree->clockOf(state)].read()});
+  const bool onOwnClock = program_.mixesClocks && machine.scope == Machine::Scope::Global;
+  return compute(Op::SubtractInt, {onOwnClock ? program_.clocks[machine.clock].now.read() : kNow,
+                                   machine.since[machine.tree->clockOf(state)].read()});
 }
 
 void Assembler::setState(const Machine& machine, Operand state, MoveMode mode) {
   emit(Op::SetState, {state}, {}, static_cast<uint32_t>(machine.id)).mode = static_cast<uint8_t>(mode);
+}
+
+void Assembler::jumpUnlessBuffered(const Press& press, Operand within, Label label) {
+  jumpIf(press.unused, false, label);
+  jumpIf({Op::LessEqualInt, compute(Op::SubtractInt, {kNow, press.time}), within}, false, label);
+}
+
+Operand Assembler::keyHeld(std::string_view key) {
+  std::optional<Place>& held = program_.key(key).held;
+  if (!held) held = program_.globals.place();
+  return *held;
 }
 
 }  // namespace etho

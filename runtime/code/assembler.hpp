@@ -21,6 +21,12 @@ struct Test {
   Operand b;
 };
 
+// The last press of an action that an instance has heard.
+struct Press {
+  Place unused;
+  Place time;
+};
+
 class Assembler {
  public:
   explicit Assembler(Program& program);
@@ -113,8 +119,17 @@ class Assembler {
 
   // A state is active if the machine's leaf is among the states inside it.
   Test isActive(const Machine& machine, StateId state, Operand leaf);
+  Test isActive(const Machine& machine, StateId state) {
+    return isActive(machine, state, machine.leafOf(state).read());
+  }
   Operand timeIn(const Machine& machine, StateId state);
   void setState(const Machine& machine, Operand state, MoveMode mode);
+
+  // Jumps unless the press is unused, and no older than the duration `within`.
+  void jumpUnlessBuffered(const Press& press, Operand within, Label label);
+
+  // Is 1 while the key is down.
+  Operand keyHeld(std::string_view key);
 
  private:
   static constexpr uint32_t kNowhere = ~0U;

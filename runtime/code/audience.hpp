@@ -16,19 +16,26 @@ enum class Trigger : uint8_t {
   FixedUpdate,
   KeyDown,
   KeyUp,
+  ActionDown,
+  ActionUp,
   CollisionEnter,
   CollisionExit,
-  // Those below belong to an event, a machine or a timer rather than to the program.
+  // Those below belong to an event, a machine, a timer or a flow rather than to the program.
   Event,
   StateEntered,
   StateExited,
+  StateCaughtUp,  // The entries that a spawned instance has missed.
   Timer,
+  Call,  // Of a function.
+  Rule,  // Its `then`.
 };
 inline constexpr size_t kProgramTriggers = static_cast<size_t>(Trigger::Event);
 
+constexpr uint32_t filterOf(ActionId action) { return static_cast<uint32_t>(action) + 1; }
+
 struct Listener {
   uint32_t entry = 0;
-  uint32_t filter = 0;  // The one key or state that it hears; 0 for all.
+  uint32_t filter = 0;  // The one key, action or state that it hears; 0 for all.
   uint32_t order = 0;
   uint32_t site = 0;
 };

@@ -24,6 +24,8 @@ const OpInfo& info(Op op) { return Rows::kRows[static_cast<size_t>(op)]; }
 
 void operation::ToInt::fail(double a) { throw Fault(ErrorCode::OutOfRange, concat("no int can hold ", floatText(a))); }
 
+void operation::ToDuration::fail(double /*a*/) { throw Fault(ErrorCode::OutOfRange, "the duration is nan"); }
+
 void operation::Division::fail(Int a, Int /*b*/) {
   throw Fault(ErrorCode::DivisionByZero, concat("cannot divide the int ", a, " by 0"));
 }

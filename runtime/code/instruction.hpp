@@ -15,7 +15,7 @@ namespace etho {
 // Operations compute one slot from one or two, and can do nothing else but fail.
 // clang-format off
 #define ETHO_OPERATIONS(X)                                                                                   \
-  X(Copy) X(CopyFloat) X(ToFloat) X(Floor) X(Ceil) X(Round) X(Not) X(And) X(Xor)                             \
+  X(Copy) X(CopyFloat) X(ToFloat) X(Floor) X(Ceil) X(Round) X(Not) X(And) X(Xor) X(ToDuration)               \
   X(AddInt) X(SubtractInt) X(MultiplyInt) X(DivideInt) X(ModuloInt) X(MinInt) X(MaxInt) X(NegateInt)         \
   X(AbsInt) X(MaskInt) X(ShiftInt)                                                                           \
   X(AddFloat) X(SubtractFloat) X(MultiplyFloat) X(DivideFloat) X(MinFloat) X(MaxFloat) X(NegateFloat)        \
@@ -55,6 +55,11 @@ namespace etho {
   X(Broadcast, Deferred, kFails)       /* arguments; an event                                             */ \
   X(Spawn, Deferred, kFails)           /* arguments -> instance, if it is read; a spawn                   */ \
   X(Destroy, Ordered, kFails)          /* instance                                                        */ \
+  X(SetClock, Ordered, kFails)         /* scale or, with `mode`, whether it is paused; a clock            */ \
+  X(SetTimeScale, Ordered, kFails)     /* instance, scale, seconds                                        */ \
+  X(Busy, Ordered, kFails)             /* -> whether the instance waits at this node; with no output, ends that */ \
+  X(Fork, Ordered, kFails | kHidden)   /* a frame; with `mode`, the first branch to end is enough         */ \
+  X(Branch, Ordered, kHidden)          /* where the next branch begins, or 0                              */ \
   X(Enter, Own, kFails)                /* the caller's call record -> the callee's; a FrameTag            */ \
   X(Spill, Ordered, kFails | kHidden)  /* values -> the callee's; a frame, moved aside for a recursion     */ \
   X(Unspill, Ordered, kHidden)         /* values -> the caller's; the frame, brought back                  */
@@ -67,7 +72,7 @@ namespace etho {
   X(Link, kTarget)                     /* -> the address of the target                                    */ \
   X(Return, kStops | kCharges)         /* address                                                         */ \
   X(Charge, kCharges)                                                                                        \
-  X(Wait, kFails | kHidden | kCharges) /* seconds or, with `mode`, a token; a frame. The flow goes on next */ \
+  X(Wait, kFails | kHidden | kCharges) /* what its WaitMode needs; a frame. The flow goes on next          */ \
   X(End, kStops | kCharges)                                                                                  \
   X(Mark, 0)                           /* for the profiler: its node begins to run                        */ \
   X(Label, 0)                          /* a target; gone once code is emitted                             */ \
@@ -115,6 +120,14 @@ enum class MoveMode : uint8_t {
   Plain,
   Restart,  // Rule 5.2.
   Start,    // Whatever the machine's slots held before is forgotten.
+};
+
+enum class WaitMode : uint8_t {
+  Seconds,
+  Host,  // For a token.
+  Tick,
+  Event,     // Or for so many seconds: seconds, event.
+  Branches,  // A branch of a Fork has ended.
 };
 
 struct Instruction {

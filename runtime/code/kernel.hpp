@@ -23,7 +23,7 @@ class World;
 inline constexpr Operand kSelf{Space::Local, 0};
 inline constexpr Operand kFirstWait{Space::Local, 1};
 inline constexpr Operand kHostObject{Space::Local, 2};
-inline constexpr uint32_t kFixedColumns = 3;
+inline constexpr Operand kRandomState{Space::Local, 3};
 
 // An operand made ready to run: a byte offset, with its lowest bit set if it counts from the instance's columns
 // rather than from the registers.

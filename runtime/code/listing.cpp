@@ -21,7 +21,8 @@ std::string constantText(Slot slot) {
 class Lister {
  public:
   explicit Lister(const Program& program) : program_(program), locals_(program.behaviors.size()) {
-    const std::array fixed = {"$now", "$occasion", "$dt", "$key", "$other", "$state", "$leaf"};
+    const std::array fixed = {"$now",   "$occasion", "$dt",      "$key",    "$other",
+                              "$state", "$leaf",     "$elapsed", "$sender", "$heard"};
     for (uint32_t index = 0; index < fixed.size(); ++index) shared_[Operand(Space::Global, index).key()] = fixed[index];
     for (const auto& [index, value] : program.heapConstants) {
       shared_[Operand(Space::Constant, index).key()] =
@@ -33,7 +34,9 @@ class Lister {
     }
     for (const Machine& machine : program.machines) {
       Names& names = namesOf(machine.scope == Machine::Scope::Local ? std::optional(machine.owner) : std::nullopt);
-      names[machine.leaf.read().key()] = printable(machine.name) + ".state";
+      for (uint32_t i = 0; i < machine.leaves.size(); ++i)
+        names[machine.leaves[i].read().key()] =
+            concat(printable(machine.name), ".state", i > 0 ? std::to_string(i) : "");
       for (uint32_t i = 0; i < machine.since.size(); ++i)
         names[machine.since[i].read().key()] = concat(printable(machine.name), ".since", i);
     }
@@ -75,6 +78,7 @@ class Lister {
     const Names& names = operand.in(Space::Local) ? locals_[static_cast<size_t>(behavior_)] : shared_;
     if (const auto found = names.find(operand.key()); found != names.end()) return found->second;
     if (operand == kSelf) return "$self";
+    if (operand == kRandomState) return "$random";
     if (operand.in(Space::Constant)) return constantText(program_.constants[operand.index()]);
     constexpr std::array<std::string_view, 5> kPrefixes = {"$g", "", "$r", "$t", "$l"};
     return concat(kPrefixes[static_cast<size_t>(operand.space())], operand.index());

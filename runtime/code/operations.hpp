@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "runtime/code/instruction.hpp"
+#include "runtime/value/clock.hpp"
 #include "runtime/value/fault.hpp"
 #include "runtime/value/portable_math.hpp"
 #include "runtime/value/slot.hpp"
@@ -80,6 +81,12 @@ struct Round : ToInt {
   static Int apply(double a) {
     return static_cast<Int>(a) + (fraction(a) >= 0.5 ? 1 : 0) - (fraction(a) <= -0.5 ? 1 : 0);
   }
+};
+
+struct ToDuration {
+  static bool fails(double a) { return std::isnan(a); }
+  [[noreturn]] static void fail(double a);
+  static Int apply(double a) { return toDuration(a); }
 };
 
 // No vector unit divides ints, so a wide run divides small ones as floats, which is exact: `quick`, where `isQuick`.

@@ -52,14 +52,17 @@ inline constexpr Operand kKey{Space::Global, 3};
 inline constexpr Operand kOther{Space::Global, 4};
 inline constexpr Operand kHeardState{Space::Global, 5};
 inline constexpr Operand kOtherLeaf{Space::Global, 6};  // The move's old leaf for an entry, its new one for an exit.
-inline constexpr uint32_t kFirstParameter = 7;          // The parameters of the event being heard follow.
+inline constexpr Operand kElapsed{Space::Global, 7};    // kDeltaTime in the clock's units.
+inline constexpr Operand kSender{Space::Global, 8};
+inline constexpr Operand kHeardInTime{Space::Global, 9};  // Whether a wait for an event has ended by that event.
+inline constexpr uint32_t kFirstParameter = 10;           // The parameters of the event being heard follow.
 
 struct Variable {
   std::string name;
   Type type;
   Value initial;
   std::optional<BehaviorId> owner;  // None for a global.
-  Places places;
+  Places places;                    // None for a variable of a function.
   bool isPublic = false;
 };
 
@@ -67,6 +70,7 @@ struct Machine {
   enum class Scope : uint8_t { Local, Global, Call };
 
   bool tracksVisits() const { return visit.size() != 0; }
+  StateCell leafOf(StateId state) const { return leaves[(*tree)[state].region]; }
 
   MachineId id{};
   std::string name;
@@ -75,15 +79,18 @@ struct Machine {
   std::shared_ptr<const StateTree> tree;
   uint32_t stateNames = 0;  // The first of a constant for each state.
 
-  StateCell leaf;
+  ClockId clock = ClockId::Game;
+
+  StateCells leaves;         // By region.
   StateCells since;          // Entry times, by StateTree::clockOf.
   StateCells history;        // The child last entered.
-  StateCells visit;          // By depth: the move that began the visit. Only if a flow that hears an entry can wait.
-  std::vector<Place> waits;  // By depth: the first wait that belongs to the visit.
+  StateCells visit;          // By level: the move that began the visit. Only if a flow that hears an entry can wait.
+  std::vector<Place> waits;  // By level: the first wait that belongs to the visit.
   Place movedByRule;         // Of a global machine: the last occasion on which a rule moved it (rule 6.3).
 
   Audiences entered;
   Audiences exited;
+  Audiences catchingUp;
 };
 
 struct Event {
@@ -128,6 +135,39 @@ struct Behavior {
   std::vector<Timer> timers;
   SlotAllocator columns{Space::Local};
   bool waits = false;  // Whether any of its flows can.
+  ClockId clock = ClockId::Game;
+  std::vector<Operand> timestamps;  // The columns that hold a time of that clock.
+};
+
+struct Clock {
+  // Scales it while a state of a global machine is active.
+  struct Condition {
+    MachineId machine{};
+    StateId state = kNoState;
+    double scale = 0;
+  };
+
+  static constexpr size_t kMost = 64;
+
+  std::string name;
+  Place now;  // Kept only once the clocks differ; until then kNow serves all.
+  std::vector<Condition> conditions;
+};
+
+// An action or an axis.
+struct Control {
+  std::string name;
+  Place value;
+  std::vector<std::string> keys;
+  std::vector<std::string> negative;
+};
+
+// A key that a graph or the scene names, in lower case.
+struct Key {
+  uint32_t filter = 0;
+  std::optional<Place> held;
+  std::vector<ActionId> actions;
+  std::vector<AxisId> axes;
 };
 
 // The registers that a flow, or one call within it, must keep when it waits. They lie in a row, the plain ones first.
@@ -149,6 +189,10 @@ struct FrameTag {
   uint32_t frame;
   bool spilled;
 };
+
+// A call record holds the depth of the call, and the FrameTag of its caller.
+constexpr int64_t depthOf(Slot record) { return static_cast<int64_t>(record >> 32U); }
+constexpr Slot deeper(Slot record, uint32_t caller) { return static_cast<Slot>(depthOf(record) + 1) << 32U | caller; }
 
 struct SpawnPlan {
   BehaviorId behavior{};
@@ -196,6 +240,10 @@ struct Program {
 
   const Audiences& audiencesOf(Trigger trigger) const { return audiences[static_cast<size_t>(trigger)]; }
 
+  Key& key(std::string_view name) {
+    return keys.try_emplace(toLower(name), Key{static_cast<uint32_t>(keys.size()) + 1, {}, {}, {}}).first->second;
+  }
+
   // The file, line, excerpt, behavior and node of a site.
   Diagnostic describe(uint32_t site) const;
 
@@ -207,7 +255,15 @@ struct Program {
   Directory<VariableId> globalVariables;
   Directory<MachineId> globalMachines;
   Directory<EventId> eventsByName;
-  Directory<uint32_t> keys;  // In lower case; the values are listeners' filters.
+  Table<ClockId, Clock> clocks;
+  Table<ActionId, Control> actions;
+  Table<AxisId, Control> axes;
+  Directory<ClockId> clocksByName;
+  Directory<ActionId> actionsByName;
+  Directory<AxisId> axesByName;
+  Directory<Key> keys;
+  bool mixesClocks = false;  // Whether any behavior is on another clock than the game's.
+  Place randomState;         // kRandomState, to write.
   std::array<Audiences, kProgramTriggers> audiences;
   uint32_t audienceCount = 0;
   Scene scene;
@@ -238,6 +294,7 @@ void forEachAudience(auto& program, auto visit) {
   for (auto& machine : program.machines) {
     visitAll(machine.exited);
     visitAll(machine.entered);
+    visitAll(machine.catchingUp);
   }
 }
 

@@ -1,41 +1,26 @@
 #include "runtime/compile/call_lowering.hpp"
-
 #include <algorithm>
-
-#include "runtime/compile/flows.hpp"
 #include "runtime/compile/linker.hpp"
-#include "runtime/compile/strong_components.hpp"
 
 namespace etho {
 namespace {
 
+using Transfer = Assembler::Transfer;
+
 // Counted in nodes and terms, with those of the calls that it makes.
 constexpr size_t kLargestWrittenOut = 96;
 
-Callee& calleeFor(BehaviorId behavior, Workshop& shop) {
-  CallPlan& plan = shop.calls[behavior];
-  if (plan.shared != nullptr) return *plan.shared;
-  Callee& callee = shop.callees.emplace_back();
-  if (plan.writtenOut) {
-    callee.back = shop.code.label();
-  } else {
-    plan.shared = &callee;
-  }
+const Directory<VariableId>& variablesOf(const Graph& graph, const Program& program) {
+  return graph.function != nullptr ? graph.function->variables : program.behaviors[graph.behavior].variables;
+}
+
+bool isResultOf(const Graph& graph, VariableId id) {
+  return graph.result != kAbsent && id == graph.function->outputs[0];
+}
+
+void addMachines(Callee& callee, Workshop& shop) {
   Program& program = shop.program;
-  callee.behavior = behavior;
-  callee.frame = shop.code.addFrame(true);
-  callee.record = shop.code.addToFrame(callee.frame, kInt)[0];
-  callee.body = {shop.code.label(), shop.code.addToFrame(callee.frame, kInt)[0]};
-
-  for (const auto& [name, id] : program.behaviors[behavior].variables) {
-    const Type type = program.variables[id].type;
-    callee.variables[id] = shop.code.addToFrame(callee.frame, type);
-    if (type.isReference()) callee.owners.push_back(callee.variables[id][0]);
-  }
-  if (callee.variables.size() > SharedCode::kLongestWrittenOut)
-    callee.reset = {shop.code.label(), shop.code.registers().place()};
-
-  for (const auto& [name, id] : program.behaviors[behavior].machines) {
+  for (const auto& [name, id] : program.behaviors[callee.graph->behavior].machines) {
     Machine machine;
     machine.id = static_cast<MachineId>(program.machines.size());
     machine.name = name;
@@ -44,30 +29,58 @@ Callee& calleeFor(BehaviorId behavior, Workshop& shop) {
     machine.stateNames = program.machines[id].stateNames;
     const uint32_t first = shop.code.registers().size();
     layOutMachine(machine, shop.code.registers());
-    for (uint32_t cell = first; cell < shop.code.registers().size(); ++cell) {
+    for (uint32_t cell = first; cell < shop.code.registers().size(); ++cell)
       shop.code.frames()[callee.frame].plain.emplace_back(Space::Register, cell);
-    }
     callee.machines[id] = program.machines.add(std::move(machine));
   }
-  return callee;
 }
 
-struct Transfer {
-  Places to;
-  Operands from;
-  Type type;
-};
+Callee& calleeFor(const Graph& graph, const Unit& caller) {
+  Workshop& shop = caller.shop;
+  Callee*& shared = (graph.function != nullptr ? caller.context.functions : shop.runs)[graph.number];
+  if (shared != nullptr) return *shared;
+
+  Callee& callee = shop.callees.emplace_back();
+  if (shop.writtenOut[graph.number]) {
+    callee.back = shop.code.label();
+  } else {
+    shared = &callee;
+  }
+  callee.graph = &graph;
+  callee.frame = shop.code.addFrame(true);
+  callee.record = shop.code.addToFrame(callee.frame, kInt)[0];
+  callee.body = {shop.code.label(), shop.code.addToFrame(callee.frame, kInt)[0]};
+  callee.begun = graph.function != nullptr ? callee.body.entry : shop.code.label();
+  for (const auto& [name, id] : variablesOf(graph, shop.program)) {
+    const Type type = shop.program.variables[id].type;
+    // A `value` is set after the function's own calls, so they need not keep it.
+    const bool outlivesCalls = !isResultOf(graph, id) || !type.references().empty();
+    const Places& places = callee.variables[id] =
+        outlivesCalls ? shop.code.addToFrame(callee.frame, type) : shop.code.registers().places(type);
+    for (const uint16_t slot : type.references()) callee.owners.push_back(places[slot]);
+  }
+  if (callee.variables.size() > SharedCode::kLongestWrittenOut)
+    callee.reset = {shop.code.label(), shop.code.registers().place()};
+
+  callee.context = &caller.context;
+  if (graph.function != nullptr) return callee;
+  callee.context = &shop.contexts.emplace_back();
+  callee.context->behavior = graph.behavior;
+  callee.context->run = &callee;
+  addMachines(callee, shop);
+  return callee;
+}
 
 // The initial values of the variables that the call does not set.
 std::vector<Transfer> initialValues(Callee& callee, std::span<const NodeArgument> given, Workshop& shop) {
   std::vector<Transfer> transfers;
-  for (const auto& entry : shop.program.behaviors[callee.behavior].variables) {
+  for (const auto& entry : variablesOf(*callee.graph, shop.program)) {
     const VariableId id = entry.second;
     const Variable& variable = shop.program.variables[id];
     const auto isGiven = [id](const NodeArgument& argument) { return static_cast<VariableId>(argument.index) == id; };
     const bool isEmptyAlready =
         variable.type.isReference() && variable.initial.items().empty() && variable.initial.asText().empty();
-    if (isEmptyAlready || std::any_of(given.begin(), given.end(), isGiven)) continue;
+    if (isEmptyAlready || isResultOf(*callee.graph, id) || std::any_of(given.begin(), given.end(), isGiven)) continue;
     const auto [constant, isNew] = callee.initialValues.try_emplace(id);
     if (isNew) constant->second = shop.code.constant(variable.initial);
     transfers.push_back({callee.variables.at(id), constant->second, variable.type});
@@ -75,27 +88,27 @@ std::vector<Transfer> initialValues(Callee& callee, std::span<const NodeArgument
   return transfers;
 }
 
-void assignAll(std::span<const Transfer> transfers, Assembler& code) {
+// No source is among the targets, or held by one.
+void assignEach(std::span<const Transfer> transfers, Assembler& code) {
   for (const Transfer& transfer : transfers) code.assign(transfer.to, transfer.from, transfer.type);
 }
 
 // Writes a Spill or an Unspill, after which the same registers belong to the other side of the call. It carries
 // across what it can of the transfers; the values of the rest are moved to temporaries.
 void changeFrame(Op op, uint32_t frame, std::vector<Transfer>& transfers, size_t mostCarried, Assembler& code) {
-  std::vector<Operand> from;
-  std::vector<Place> to;
+  Transfer carried;
   std::vector<Transfer> rest;
   for (const Transfer& transfer : transfers) {
-    if (!transfer.type.isReference() && to.size() + transfer.to.size() <= mostCarried) {
-      from.insert(from.end(), transfer.from.begin(), transfer.from.end());
-      to.insert(to.end(), transfer.to.begin(), transfer.to.end());
+    if (transfer.type.references().empty() && carried.to.size() + transfer.to.size() <= mostCarried) {
+      carried.from.add(transfer.from);
+      carried.to.add(transfer.to);
     } else {
       const Places held = code.temporaries(transfer.type);
       code.copy(held, transfer.from);
       rest.push_back({transfer.to, held, transfer.type});
     }
   }
-  code.emit(op, from, to, frame);
+  code.emit(op, carried.from, carried.to, frame);
   transfers = std::move(rest);
 }
 
@@ -104,10 +117,15 @@ bool hasSmallDeclarations(const Graph& graph, const Program& program) {
   const auto isShort = [](const Value& value) {
     return value.items().empty() && value.asText().size() <= kLargestWrittenOut;
   };
-  const Behavior& behavior = program.behaviors[graph.behavior];
-  return behavior.machines.empty() && std::all_of(graph.constants.begin(), graph.constants.end(), isShort) &&
-         std::all_of(behavior.variables.begin(), behavior.variables.end(),
-                     [&](const auto& entry) { return isShort(program.variables[entry.second].initial); });
+  const auto isPlain = [&](const Value& value) {
+    return isShort(value) ||
+           (value.type().isStruct() && std::all_of(value.items().begin(), value.items().end(), isShort));
+  };
+  const Directory<VariableId>& variables = variablesOf(graph, program);
+  return (graph.function != nullptr || program.behaviors[graph.behavior].machines.empty()) &&
+         std::all_of(graph.constants.begin(), graph.constants.end(), isPlain) &&
+         std::all_of(variables.begin(), variables.end(),
+                     [&](const auto& entry) { return isPlain(program.variables[entry.second].initial); });
 }
 
 void dropVariables(Callee& callee, Assembler& code) {
@@ -118,100 +136,164 @@ void dropVariables(Callee& callee, Assembler& code) {
   }
 }
 
-void takeResults(NodeId id, Callee& callee, FrameTag caller, Reader& reader) {
-  Unit& unit = reader.unit();
-  Assembler& code = unit.shop.code;
-  const std::vector<TermPlan::ReadOutput>& reads = unit.plan.outputs();
-  std::vector<Transfer> results;
-  for (uint32_t i = unit.plan.firstOutputFrom(id, 0); i < reads.size() && reads[i].node == id; ++i) {
-    results.push_back(
-        {unit.outputs[i].places, callee.variables.at(static_cast<VariableId>(reads[i].port)), reads[i].type});
-    if (!caller.spilled || !reads[i].type.isReference()) continue;
-    const Places owner{reader.owner()};  // The callee lets go of it before the caller has its registers back.
-    code.assign(owner, std::exchange(results.back().from, owner), reads[i].type);
+class CallWriter {
+ public:
+  CallWriter(uint32_t graph, uint32_t callerFrame, Reader& reader)
+      : reader_(reader),
+        unit_(reader.unit()),
+        code_(unit_.shop.code),
+        callee_(calleeFor(unit_.shop.graphs[graph], unit_)),
+        caller_{callerFrame, unit_.callee != nullptr && unit_.shop.calls.inOneCycle(unit_.graph.number, graph)} {}
+
+  // The arguments of a function.
+  std::vector<NodeArgument> argumentsOf(Range inputs) const {
+    std::vector<NodeArgument> given;
+    for (const TermId term : inputs.of(unit_.graph.operands))
+      given.push_back({static_cast<uint32_t>(callee_.graph->function->inputs[given.size()]), term});
+    return given;
   }
-  if (!caller.spilled) assignAll(results, code);
-  dropVariables(callee, code);
-  if (!caller.spilled) return;
-  changeFrame(Op::Unspill, caller.frame, results, kMostCarried, code);
-  assignAll(results, code);
-}
+
+  void pass(std::span<const NodeArgument> given) {
+    std::vector<Transfer> transfers;
+    if (!callee_.reset) transfers = initialValues(callee_, given, unit_.shop);
+    for (const NodeArgument& argument : given) {
+      const auto variable = static_cast<VariableId>(argument.index);
+      transfers.push_back(
+          {callee_.variables.at(variable), reader_.read(argument.term), code_.program().variables[variable].type});
+    }
+    if (caller_.spilled) changeFrame(Op::Spill, caller_.frame, transfers, callee_.reset ? 0 : kMostCarried, code_);
+    if (callee_.reset) code_.call(callee_.reset->entry, callee_.reset->link);
+    assignEach(transfers, code_);
+  }
+
+  void run(bool countsDepth) {
+    const Operand record = unit_.callee != nullptr ? unit_.callee->record : code_.integer(0);
+    code_.emit(countsDepth ? Op::Enter : Op::Copy, {record}, {callee_.record}, caller_.pack());
+    if (!callee_.back) return code_.call(callee_.body.entry, callee_.body.link);
+    code_.jump(callee_.body.entry);
+    code_.bind(*callee_.back);
+  }
+
+  void want(VariableId variable, const Places& to) {
+    results_.push_back({to, callee_.variables.at(variable), code_.program().variables[variable].type});
+  }
+
+  void takeResults() {
+    if (!caller_.spilled) {
+      assignEach(results_, code_);
+      return dropVariables(callee_, code_);
+    }
+
+    std::vector<Place>& handOvers = unit_.shop.handOvers;
+    size_t held = 0;
+    for (Transfer& result : results_) {
+      for (const uint16_t slot : result.type.references()) {
+        if (held == handOvers.size()) handOvers.push_back(code_.addOwner());
+        code_.emit(Op::Assign, {std::exchange(result.from[slot], handOvers[held])}, {handOvers[held]});
+        ++held;
+      }
+    }
+    dropVariables(callee_, code_);
+    changeFrame(Op::Unspill, caller_.frame, results_, kMostCarried, code_);
+    assignEach(results_, code_);
+    if (held > 0) code_.emit(Op::Drop, std::span<const Operand>(), std::span(handOvers).first(held));
+  }
+
+ private:
+  Reader& reader_;
+  Unit& unit_;
+  Assembler& code_;
+  Callee& callee_;
+  FrameTag caller_;
+  std::vector<Transfer> results_;
+};
 
 }  // namespace
 
-void planCalls(const Table<BehaviorId, Graph>& graphs, bool optimize, Workshop& shop) {
-  shop.calls.resize(graphs.size());
-  std::vector<std::vector<uint32_t>> calls(graphs.size());
-  std::vector<bool> waits(graphs.size());
-  for (size_t caller = 0; caller < graphs.size(); ++caller) {
-    const Graph& graph = graphs[static_cast<BehaviorId>(caller)];
-    const std::vector<bool> reached = reachedNodes(graph, true);
-    for (NodeId id = 0; id < reached.size(); ++id) {
-      if (reached[id] && graph.nodes[id].type->waits) waits[caller] = true;
-      if (reached[id] && graph.nodes[id].type->calls) calls[caller].push_back(graph.nodes[id].subject.id);
-    }
-  }
-  const FlowOrder order = strongComponents(
-      static_cast<uint32_t>(graphs.size()), [&](uint32_t caller) { return calls[caller].size(); },
-      [&](uint32_t caller, uint32_t index) { return calls[caller][index]; });
-  std::vector<bool> cycleWaits(order.groups.size());
-  for (auto caller = order.nodes.rbegin(); caller != order.nodes.rend(); ++caller) {
-    const auto calleeWaits = [&](uint32_t callee) { return cycleWaits[order.groupOf[callee]]; };
-    if (waits[*caller] || std::any_of(calls[*caller].begin(), calls[*caller].end(), calleeWaits)) {
-      cycleWaits[order.groupOf[*caller]] = true;
-    }
-  }
-  std::vector<size_t> sizes(graphs.size(), kLargestWrittenOut + 1);  // So a cycle is never small.
-  for (auto caller = order.nodes.rbegin(); caller != order.nodes.rend(); ++caller) {
-    const Graph& graph = graphs[static_cast<BehaviorId>(*caller)];
-    size_t size = graph.nodes.size() + graph.wires.size() + graph.terms.size() / 2 + graph.document->variables.size();
-    for (const uint32_t callee : calls[*caller]) size += sizes[callee];
-    const bool mayWait = cycleWaits[order.groupOf[*caller]];
-    if (!mayWait && hasSmallDeclarations(graph, shop.program)) sizes[*caller] = std::min(size, sizes[*caller]);
-    shop.calls[graph.behavior] = {order.groupOf[*caller], mayWait, optimize && sizes[*caller] <= kLargestWrittenOut,
-                                  nullptr};
+void planCalls(bool optimize, Workshop& shop) {
+  shop.writtenOut.resize(shop.graphs.size());
+  std::vector<size_t> sizes(shop.graphs.size(), kLargestWrittenOut + 1);  // So a cycle is never small.
+  const std::vector<uint32_t>& order = shop.calls.callersFirst();
+  for (auto caller = order.rbegin(); caller != order.rend(); ++caller) {
+    const Graph& graph = shop.graphs[*caller];
+    size_t size =
+        graph.nodes.size() + graph.wires.size() + graph.terms.size() / 2 + variablesOf(graph, shop.program).size();
+    for (const CallGraph::Call& call : shop.calls.callsOf(*caller)) size += call.whenCalled ? sizes[call.callee] : 0;
+    if (!shop.calls.waits(*caller) && hasSmallDeclarations(graph, shop.program))
+      sizes[*caller] = std::min(size, sizes[*caller]);
+    shop.writtenOut[*caller] = optimize && sizes[*caller] <= kLargestWrittenOut;
   }
 }
 
 void lowerCall(NodeId id, uint32_t callerFrame, Reader& reader) {
   const Unit& unit = reader.unit();
-  Assembler& code = unit.shop.code;
   const Node& node = unit.graph.nodes[id];
-  const auto behavior = static_cast<BehaviorId>(node.subject.id);
-  Callee& callee = calleeFor(behavior, unit.shop);
-  const FrameTag caller{callerFrame, unit.callee != nullptr &&
-                                         unit.shop.calls[unit.graph.behavior].cycle == unit.shop.calls[behavior].cycle};
-
-  const std::span<const NodeArgument> given = node.with.of(unit.graph.arguments);
-  std::vector<Transfer> transfers;
-  if (!callee.reset) transfers = initialValues(callee, given, unit.shop);
-  for (const NodeArgument& argument : given) {
-    const auto variable = static_cast<VariableId>(argument.index);
-    transfers.push_back(
-        {callee.variables.at(variable), reader.read(argument.term), code.program().variables[variable].type});
-  }
-  if (caller.spilled) changeFrame(Op::Spill, callerFrame, transfers, callee.reset ? 0 : kMostCarried, code);
-  if (callee.reset) code.call(callee.reset->entry, callee.reset->link);
-  assignAll(transfers, code);
-  reader.endReading();
-  code.emit(Op::Enter, {unit.callee != nullptr ? unit.callee->record : code.integer(0)}, {callee.record},
-            caller.pack());
-  if (callee.back) {
-    code.jump(callee.body.entry);
-    code.bind(*callee.back);
+  const Function* function = unit.shop.graphs[node.subject.id].function;
+  CallWriter call(node.subject.id, callerFrame, reader);
+  if (function != nullptr) {
+    call.pass(call.argumentsOf(node.inputs));
   } else {
-    code.call(callee.body.entry, callee.body.link);
+    call.pass(node.with.of(unit.graph.arguments));
   }
+  reader.endReading();
+  call.run(true);
   reader.beginNode(false);
-  takeResults(id, callee, caller, reader);
+
+  const std::vector<TermPlan::ReadOutput>& reads = unit.plan.outputs();
+  for (uint32_t i = unit.plan.firstOutputFrom(id, 0); i < reads.size() && reads[i].node == id; ++i)
+    call.want(function != nullptr ? function->outputs[reads[i].port] : static_cast<VariableId>(reads[i].port),
+              unit.outputs[i].places);
+  call.takeResults();
+}
+
+Operands lowerCall(const Term& term, Reader& reader) {
+  const Unit& unit = reader.unit();
+  CallWriter call(term.subject.id, unit.callee != nullptr ? unit.callee->frame : 0, reader);
+  call.pass(call.argumentsOf(term.operands));
+  call.run(unit.shop.calls.isRecursive(term.subject.id));
+
+  Places result = unit.shop.code.temporaries(term.type);
+  for (const uint16_t slot : term.type.references()) result[slot] = reader.owner();
+  call.want(unit.shop.graphs[term.subject.id].function->outputs[0], result);
+  call.takeResults();
+  return result;
 }
 
 void writeReset(const Unit& unit) {
   const std::optional<SharedCode>& reset = unit.callee->reset;
   if (!reset) return;
   unit.shop.code.bind(reset->entry);
-  assignAll(initialValues(*unit.callee, {}, unit.shop), unit.shop.code);
+  assignEach(initialValues(*unit.callee, {}, unit.shop), unit.shop.code);
   unit.shop.code.emit(Op::Return, {reset->link});
+}
+
+// A reading's code is written in the order in which it runs, and no temporary outlives its reading.
+void keepTemporaries(const Unit& unit, uint32_t first) {
+  Code& code = unit.shop.program.code;
+  const auto forEachTemporary = [&](const Instruction& instruction, auto visit) {
+    for (Operand& operand :
+         std::span(code.operands).subspan(instruction.first, instruction.inputs + instruction.outputs)) {
+      if (operand.in(Space::Temporary)) visit(operand);
+    }
+  };
+
+  std::unordered_map<uint32_t, uint32_t> firstUse;
+  std::unordered_map<uint32_t, Operand> kept;
+  uint32_t spill = 0;
+  uint32_t finishedSpill = 0;
+  for (uint32_t at = first; at < code.instructions.size(); ++at) {
+    forEachTemporary(code.instructions[at], [&](Operand temporary) {
+      if (firstUse.try_emplace(temporary.key(), at).first->second < finishedSpill && !kept.contains(temporary.key()))
+        kept[temporary.key()] = unit.shop.code.addToFrame(unit.callee->frame, kInt)[0];
+    });
+    if (code.instructions[at].op == Op::Spill) spill = at;
+    if (code.instructions[at].op == Op::Unspill) finishedSpill = spill;
+  }
+  for (const Instruction& instruction : std::span(code.instructions).subspan(first)) {
+    forEachTemporary(instruction, [&](Operand& temporary) {
+      if (const auto found = kept.find(temporary.key()); found != kept.end()) temporary = found->second;
+    });
+  }
 }
 
 }  // namespace etho

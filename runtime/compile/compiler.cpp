@@ -1,5 +1,6 @@
 #include "runtime/compile/compiler.hpp"
 
+#include "runtime/compile/call_checker.hpp"
 #include "runtime/compile/emitter.hpp"
 #include "runtime/compile/layout.hpp"
 #include "runtime/compile/node_checker.hpp"
@@ -15,20 +16,25 @@ namespace {
 void findNodeTypes(CheckContext& context) {
   Graph& graph = context.graph;
   std::unordered_map<std::string_view, const NodeType*> known;  // A graph uses few types, many times each.
-  graph.nodes.reserve(graph.document->nodes.size());
-  context.nodesById.reserve(graph.document->nodes.size());
-  for (const NodeDocument& document : graph.document->nodes) {
+  const auto& documents = graph.function != nullptr ? graph.function->document->nodes : graph.document->nodes;
+  graph.nodes.reserve(documents.size());
+  context.nodesById.reserve(documents.size());
+  for (const NodeDocument& document : documents) {
     context.nodesById.emplace(document.id.text, static_cast<NodeId>(graph.nodes.size()));
     Node& node = graph.nodes.emplace_back();
     node.document = &document;
+    if (document.isRule) node.type = context.linker.ruleNode();
     if (document.type == nullptr) continue;
+
+    const Reporter::Within within(context.reporter, graph.document->name.text, document.id.text);
     const Name name = document.type->name();
     const auto [entry, isNew] = known.try_emplace(name.text);
-    if (isNew) entry->second = context.findType(name.text);
+    if (isNew) entry->second = context.findType(name);
     node.type = entry->second;
     if (node.type == nullptr) {
-      const Reporter::Within within(context.reporter, graph.document->name.text, document.id.text);
       context.reportUnknownType(name, "node type", false);
+    } else if (node.type->overloads.empty()) {
+      node.type = nullptr;  // A function whose declaration is wrong.
     } else if (node.type->isHost() && node.is(NodeKind::Event)) {
       node.subject.id = static_cast<uint32_t>(context.program.eventsByName.at(node.type->name));
     }
@@ -53,27 +59,38 @@ std::optional<Program> compile(const Project& project, const Registry& registry,
   if (!checkRegistry(registry, project, reporter)) return std::nullopt;
   Program program;
   Linker linker(project, registry, program, reporter);
-  Table<BehaviorId, Graph> graphs;
-  graphs.reserve(project.behaviors.size());
-  for (const BehaviorDocument& document : project.behaviors) {
-    const Reporter::Within within(reporter, document.name.text);
-    const BehaviorId behavior = graphs.add({});
-    Graph& graph = graphs[behavior];
+  std::vector<Graph> graphs;
+  graphs.reserve(project.behaviors.size() + linker.functions().size());
+  const auto check = [&](BehaviorId behavior, const Function* function) {
+    Graph& graph = graphs.emplace_back();
+    graph.number = static_cast<uint32_t>(graphs.size()) - 1;
     graph.behavior = behavior;
-    graph.document = &document;
-    linker.enter(behavior);
+    graph.document = &project.behaviors[static_cast<size_t>(behavior)];
+    graph.function = function;
+    const Reporter::Within within(reporter, graph.document->name.text);
+    const Reporter::InFunction inFunction(reporter, graph.functionName());
+
+    linker.enter(behavior, function);
     CheckContext context{registry, program, linker, reporter, graph, {}};
     findNodeTypes(context);
     checkNodesAndRules(context);
     checkWires(context);
     checkReach(graph, reporter);
-  }
+    checkPlaceOfNodes(graph, program, reporter);
+  };
+  for (size_t behavior = 0; behavior < project.behaviors.size(); ++behavior)
+    check(static_cast<BehaviorId>(behavior), nullptr);
+  for (const Function& function : linker.functions()) check(function.owner, &function);
   linkScene(project, program, reporter);
+  if (reporter.count() > 0) return std::nullopt;
+
+  const CallGraph calls(graphs);
+  checkCalls(graphs, calls, program, reporter);
   if (reporter.count() > 0) return std::nullopt;
 
   for (const JsonFile& file : project.files) program.sources.push_back(file.source());
   Assembler assembler(program);
-  lowerProgram(project, graphs, options, program, assembler);
+  lowerProgram(project, graphs, calls, options, program, assembler);
   layOut(program, assembler);
   if (options.optimize) optimize(program, assembler);
   emit(program, assembler);

@@ -152,7 +152,7 @@ void lineUpFrames(Program& program, Assembler& assembler) {
   for (Machine& machine : program.machines) {
     if (machine.scope != Machine::Scope::Call) continue;
     SlotAllocator cells(Space::Register);
-    cells.reserve(renumbered[machine.leaf.read().index()]);
+    cells.reserve(renumbered[machine.leaves[0].read().index()]);
     layOutMachine(machine, cells);
   }
 }

@@ -4,21 +4,6 @@
 
 namespace etho {
 
-std::vector<bool> reachedNodes(const Graph& graph, bool asCall) {
-  std::vector<bool> reachedGroups(graph.order.groups.size());
-  std::vector<bool> reached(graph.nodes.size());
-  for (const NodeId id : graph.order.nodes) {
-    const Node& node = graph.nodes[id];
-    const bool starts = node.is(NodeKind::Event) && (!asCall || node.type->trigger == Trigger::Start);
-    if (!starts && !reachedGroups[graph.order.groupOf[id]]) continue;
-    reached[id] = true;
-    for (const Wire& wire : node.wires.of(graph.wires)) {
-      if (wire.side == nullptr) reachedGroups[graph.order.groupOf[wire.target]] = true;
-    }
-  }
-  return reached;
-}
-
 Flows::Flows(Unit& unit) : unit_(unit), graph_(unit.graph), code_(unit.shop.code) {
   findFlows();
   findBreaks();
@@ -54,8 +39,7 @@ void Flows::findFlows() {
     flowOf_[id] = unit_.callee != nullptr ? 0 : flowOf_[leaderOf(id)];
     const Node& node = graph_.nodes[id];
     of(id).events += node.is(NodeKind::Event) ? 1 : 0;
-    of(id).waits |=
-        node.type->waits || (node.type->calls && unit_.shop.calls[static_cast<BehaviorId>(node.subject.id)].waits);
+    of(id).waits |= unit_.shop.calls.waits(node);
   }
 }
 

@@ -8,9 +8,6 @@
 
 namespace etho {
 
-// The nodes that the unit's event nodes reach.
-std::vector<bool> reachedNodes(const Graph& graph, bool asCall);
-
 class Flows {
  public:
   struct Flow {

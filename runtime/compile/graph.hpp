@@ -8,6 +8,7 @@
 
 #include "runtime/api/lowering.hpp"
 #include "runtime/api/node_type.hpp"
+#include "runtime/compile/linker.hpp"
 #include "schema/behavior_document.hpp"
 
 namespace etho {
@@ -29,11 +30,11 @@ struct Range {
 
 // What a node's settings name.
 struct Subject {
-  uint32_t id = kAbsent;     // A variable, machine, event or behavior.
-  uint16_t offset = 0;       // Of the part of the variable that is named,
+  uint32_t id = kAbsent;  // A variable, machine, event, clock, action or axis, or the graph of a behavior or function.
+  uint16_t offset = 0;    // Of the part of the variable that is named,
   uint16_t fieldOffset = 0;  // and of the field that is named in its items.
   Type part;
-  Type generic;  // What T stands for.
+  Type generic;  // What T stands for: failing all else, the type of the node's first input.
   StateId state = kNoState;
 };
 
@@ -48,7 +49,9 @@ struct Term {
     Machine,    // `subject`.
     Output,     // Port `index` of the node `subject`.
     Parameter,  // `index`, of the event `subject`.
+    Sender,     // Of the event that a rule hears.
     Node,       // A pure node; its operands are its inputs.
+    Call,       // Of the pure function `subject`; its operands are its inputs.
     List,
     Component,  // The slots of its operand from `index` on.
     Peek,       // The variable `subject` of the instance that is its operand.
@@ -64,6 +67,7 @@ struct Term {
   uint32_t index = 0;
   uint32_t site = 0;  // The node or rule that it is written in; see Graph::siteOf.
   const Overload* overload = nullptr;
+  const NodeType* nodeType = nullptr;
   const Json* json = nullptr;
   Location location;  // Of an Output.
 };
@@ -103,11 +107,16 @@ struct Rule {
   MachineId machine{};
   uint32_t number = 0;  // Among its machine's.
   std::vector<StateId> from;
-  StateId to = kNoState;
-  std::optional<EventId> on;
+  std::vector<StateId> except;
+  StateId to = kNoState;  // None if it only has a `then`.
+  Trigger trigger = Trigger::Turn;
+  uint32_t heard = 0;  // The event, the action or the key's filter.
   TermId when = kAbsent;
   std::optional<Time> after;
+  std::optional<Time> heldFor;
+  std::optional<Time> buffer;
   bool restart = false;
+  std::optional<NodeId> then;
 };
 
 // Nodes grouped into cycles of exec wires. Every other wire leads to a later group.
@@ -131,10 +140,24 @@ struct Graph {
     for (const NodeArgument& argument : node.with.of(arguments)) visit(argument.term);
   }
 
+  // Shows `visit` each term that no node reads, but a rule or the function itself.
+  template <class Visit>
+  void forEachOtherRoot(Visit&& visit) const {
+    for (const Rule& rule : rules) {
+      if (rule.when != kAbsent) visit(rule.when);
+    }
+    if (result != kAbsent) visit(result);
+  }
+
+  std::string_view functionName() const { return function != nullptr ? function->document->name.text : ""; }
+
+  uint32_t number = 0;  // A behavior's is its id.
   BehaviorId behavior{};
   const BehaviorDocument* document = nullptr;
-  std::vector<Node> nodes;  // By id.
-  std::vector<Rule> rules;  // By machine, then as written.
+  const Function* function = nullptr;  // Null for the behavior's own graph.
+  TermId result = kAbsent;             // A function's `value`.
+  std::vector<Node> nodes;             // By id.
+  std::vector<Rule> rules;             // By machine, then as written.
   FlowOrder order;
   bool wiresAreWhole = true;  // False if an error hides some of them.
 
@@ -146,11 +169,6 @@ struct Graph {
   std::vector<Range> portWires;  // Beside `ports`.
   std::vector<Wire> wires;
 };
-
-// The name by which errors and profiles know a rule: "transitions.brain[0]".
-inline std::string ruleName(std::string_view machine, size_t number) {
-  return concat("transitions.", machine, "[", number, "]");
-}
 
 template <class Id>
 Subject subjectOf(Id id) {

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "runtime/api/lowering.hpp"
 #include "runtime/value/literal.hpp"
 
 namespace etho {
 
 void layOutMachine(Machine& machine, SlotAllocator& slots) {
-  machine.leaf = slots.cells(1)[0];
-  machine.since = slots.cells(machine.tree->depth());
+  machine.leaves = slots.cells(static_cast<uint32_t>(machine.tree->regions().size()));
+  machine.since = slots.cells(machine.tree->levels());
   machine.history = slots.cells(machine.tree->histories());
 }
 
@@ -17,6 +18,9 @@ Linker::Linker(const Project& project, const Registry& registry, Program& progra
   declareHostEvents(registry);
   events_.seenIn.resize(program.events.size());
   events_.declarer.resize(program.events.size());
+  declaredNodes_.event("transition", "").on(Trigger::Rule).lower([](FlowLowering& node) { node.listen({}); });
+  ruleNode_ = &declaredNodes_.types().back();
+  for (const char* name : {"game", "real"}) nameClock({name, {}});
   for (const BehaviorDocument& behavior : project.behaviors) nameBehavior(behavior);
 
   const auto forEachBehavior = [&](auto declare) {
@@ -38,7 +42,13 @@ Linker::Linker(const Project& project, const Registry& registry, Program& progra
   forEachBehavior([&](const BehaviorDocument& behavior) {
     for (const VariableDocument& variable : behavior.variables) declareVariable(variable);
     for (const MachineDocument& machine : behavior.machines) declareMachine(machine);
+    for (const FunctionDocument& function : behavior.functions) declareFunction(function);
   });
+
+  for (Clock& clock : program.clocks) clock.now = program.globals.place();
+  forEachBehavior([&](const BehaviorDocument& behavior) { linkClocks(behavior); });
+  for (Machine& machine : program.machines) machine.clock = program.behaviors[machine.owner].clock;
+  if (project.scene.input) linkInput(*project.scene.input);
 }
 
 // What a latent node is completed with is an event too, though none that can be sent.
@@ -58,7 +68,8 @@ void Linker::nameBehavior(const BehaviorDocument& document) {
   current_ = program_.behaviors.add({});
   Behavior& behavior = program_.behaviors[current_];
   behavior.name = document.name.text;
-  behavior.columns.reserve(kFixedColumns);
+  behavior.columns.reserve(kRandomState.index());
+  program_.randomState = behavior.columns.place();
   if (!behavior.name.empty() && !program_.behaviorsByName.try_emplace(behavior.name, current_).second) {
     reporter_.error(document.name.location, concat("there is already a behavior named ", quote(behavior.name)),
                     "to use one behavior in several places, put it in a file and name that file");
@@ -68,6 +79,8 @@ void Linker::nameBehavior(const BehaviorDocument& document) {
   variables_.declared.emplace_back();
   machines_.declared.emplace_back();
   events_.declared.emplace_back();
+  clocks_.declared.emplace_back();
+  for (const ClockDocument& clock : document.clocks) nameClock(clock.name);
   structSight_.declared.emplace_back();
   for (const RecordDocument& structure : document.structs) {
     const auto [entry, isNew] =
@@ -127,6 +140,8 @@ void Linker::declareMachine(const MachineDocument& document) {
   if (!document.global) {
     Behavior& behavior = program_.behaviors[current_];
     layOutMachine(machine, behavior.columns);
+    for (uint32_t cell = 0; cell < machine.since.size(); ++cell)
+      behavior.timestamps.push_back(machine.since[cell].read());
     behavior.machines[machine.name] = program_.machines.add(machine);
   } else {
     machine.scope = Machine::Scope::Global;
@@ -154,7 +169,8 @@ void Linker::declareEvent(const RecordDocument& document) {
         });
 }
 
-void Linker::enter(BehaviorId behavior) {
+void Linker::enter(BehaviorId behavior, const Function* function) {
+  function_ = function;
   current_ = behavior;
   behaviors_.seenIn[behavior] = ++search_;
   reached_ = {behavior};
@@ -172,6 +188,7 @@ bool Linker::searchFurther() {
   see(machines_);
   see(events_);
   see(structSight_);
+  see(clocks_);
   const BehaviorDocument& document = project_.behaviors[static_cast<size_t>(behavior)];
   complete_ = complete_ && document.complete;
   for (const int index : document.uses) {
@@ -193,6 +210,9 @@ std::optional<Id> Linker::find(const Name& name, std::string_view what, const Di
   if (found || !complete_) return std::nullopt;
   reporter_.unknown(name, concat("unknown ", what, " ", quote(name.text)), [&](Suggestion& suggestion) {
     for (const auto& entry : own) suggestion.consider(entry.first);
+    if (std::is_same_v<Id, VariableId> && function_ != nullptr) {
+      for (const auto& entry : function_->variables) suggestion.consider(entry.first);
+    }
     for (const auto& [known, id] : shared) {
       if (sight.seenIn[id] == search_) suggestion.consider(known);
     }
@@ -201,6 +221,8 @@ std::optional<Id> Linker::find(const Name& name, std::string_view what, const Di
 }
 
 std::optional<VariableId> Linker::variable(const Name& name) {
+  if (function_ != nullptr && function_->variables.contains(name.text)) return lookUp(function_->variables, name.text);
+  if (function_ != nullptr && !function_->document->valid) return std::nullopt;
   return find(name, "variable", program_.behaviors[current_].variables, program_.globalVariables, variables_);
 }
 
@@ -219,6 +241,11 @@ std::optional<EventId> Linker::event(const Name& name) {
 std::optional<BehaviorId> Linker::behavior(const Name& name) {
   const auto found = find(name, "behavior", {}, program_.behaviorsByName, behaviors_);
   return found && !project_.behaviors[static_cast<size_t>(*found)].complete ? std::nullopt : found;
+}
+
+std::optional<ClockId> Linker::clock(const Name& name) {
+  static const Directory<ClockId> kBuiltIn = {{"game", ClockId::Game}, {"real", ClockId::Real}};
+  return find(name, "clock", kBuiltIn, program_.clocksByName, clocks_);
 }
 
 }  // namespace etho

@@ -15,12 +15,24 @@ namespace etho {
 // Gives a machine its cells, apart from those for visits.
 void layOutMachine(Machine& machine, SlotAllocator& slots);
 
+struct Function {
+  const FunctionDocument* document = nullptr;
+  BehaviorId owner{};
+  Directory<VariableId> variables;  // With its inputs and outputs.
+  std::vector<VariableId> inputs;
+  std::vector<VariableId> outputs;
+  const NodeType* type = nullptr;
+};
+
 class Linker {
  public:
   Linker(const Project& project, const Registry& registry, Program& program, Reporter& reporter);
 
   // The lookups that follow are made from this behavior.
-  void enter(BehaviorId behavior);
+  void enter(BehaviorId behavior, const Function* function = nullptr);
+
+  // Their graphs follow those of the behaviors.
+  const std::deque<Function>& functions() const { return functions_; }
 
   // Each reports a name that it does not find, unless an earlier error may be the cause.
   std::optional<VariableId> variable(const Name& name);
@@ -28,8 +40,15 @@ class Linker {
   std::optional<EventId> event(const Name& name);
   std::optional<BehaviorId> behavior(const Name& name);
 
-  // A struct that the behavior can name, as the node that makes one; null if there is none. It reports nothing.
-  const NodeType* declaredNode(std::string_view name);
+  std::optional<ClockId> clock(const Name& name);
+
+  // Without a scene's `input`, these two are declared by being named.
+  std::optional<ActionId> action(const Name& name);
+  std::optional<AxisId> axis(const Name& name);
+
+  // The node for a function or a struct that the behavior can name; null if there is none.
+  const NodeType* declaredNode(const Name& name);
+  const NodeType* ruleNode() const { return ruleNode_; }
   void suggestDeclaredNodes(Suggestion& suggestion);
 
  private:
@@ -63,6 +82,19 @@ class Linker {
   Type structType(StructId id, Location usedAt);
   Type layOutStruct(const RecordDocument& document);
   void declareStruct(const RecordDocument& document);
+  const NodeType* structMaker(std::string_view name);
+
+  // In linker_functions.cpp.
+  void declareFunction(const FunctionDocument& document);
+  VariableId declareIn(Function& function, const VariableDocument& document);
+
+  // In linker_controls.cpp.
+  void nameClock(const Name& name);
+  void linkClocks(const BehaviorDocument& document);
+  void linkInput(const InputDocument& input);
+  template <class Id>
+  std::optional<Id> control(const Name& name, std::string_view what, Table<Id, Control>& table,
+                            Directory<Id>& directory);
 
   template <class Id>
   bool sees(const Sight<Id>& sight, Id id) {
@@ -102,6 +134,12 @@ class Linker {
   Directory<StructId> structsByName_;
   int structsBegun_ = 0;
   Registry declaredNodes_;
+  const NodeType* ruleNode_ = nullptr;
+  Sight<ClockId> clocks_;
+  std::deque<Function> functions_;
+  Directory<std::vector<const Function*>> functionsByName_;
+  const Function* function_ = nullptr;
+  bool controlsAreFixed_ = false;
   std::vector<bool> brokenMachines_;
 
   // A search through `uses` that goes only as far as the lookups need.

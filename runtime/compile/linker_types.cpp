@@ -142,15 +142,9 @@ void Linker::declareStruct(const RecordDocument& document) {
   structs_[id].maker = &declaredNodes_.types().back();
 }
 
-const NodeType* Linker::declaredNode(std::string_view name) {
+const NodeType* Linker::structMaker(std::string_view name) {
   const std::optional<StructId> id = lookUp(structsByName_, name);
   return id && sees(structSight_, *id) ? structs_[*id].maker : nullptr;
-}
-
-void Linker::suggestDeclaredNodes(Suggestion& suggestion) {
-  for (const auto& [name, id] : structsByName_) {
-    if (sees(structSight_, id)) suggestion.consider(name);
-  }
 }
 
 }  // namespace etho

@@ -27,6 +27,7 @@ class NodeChecker {
     parsed_.resize(graph_.nodes.size());
     for (NodeId id = 0; id < graph_.nodes.size(); ++id) parse(id);
     for (NodeId id = 0; id < graph_.nodes.size(); ++id) checkAfterItsSources(id);
+    if (graph_.function != nullptr) return checkResult(*graph_.function);
     for (const TransitionsDocument& transitions : graph_.document->transitions) checkRules(transitions);
   }
 
@@ -175,7 +176,8 @@ class NodeChecker {
     inputs_.clear();
     for (uint32_t i = 0; i < inputCount; ++i) inputs_.push_back(evaluate(parsed_[id].firstInput + i));
     const TermChecker::Application& application =
-        terms_.apply(*node.type, inputs_, node.type->name, node.document->type->location(), node.subject);
+        terms_.apply(*node.type, inputs_, node.type->name,
+                     (node.document->isRule ? node.document->id : node.document->type->name()).location, node.subject);
     node.subject = application.subject;
 
     if (node.is(NodeKind::Pure)) {
@@ -202,8 +204,11 @@ class NodeChecker {
             {static_cast<uint32_t>(index), terms_.typing().convert(use, type, member.key().text)});
         ++node.with.size;
       };
-      if (node.subject.id == kAbsent) continue;
-      if (node.type->with == PortSource::EventParameters) {
+      if (node.type->with == PortSource::FunctionOutputs) {
+        if (const auto output = findOutput(member.key())) add(*output, program.variables[*output].type);
+      } else if (node.subject.id == kAbsent) {
+        continue;
+      } else if (node.type->with == PortSource::EventParameters) {
         const Event& event = program.events[static_cast<EventId>(node.subject.id)];
         if (const auto index = findParameter(event, member.key(), reporter_))
           add(*index, event.parameters[*index].type);
@@ -212,6 +217,36 @@ class NodeChecker {
         add(*variable, program.variables[*variable].type);
       }
     }
+  }
+
+  std::optional<VariableId> findOutput(const Name& name) {
+    if (graph_.function == nullptr) {
+      reporter_.error(name.location, "only a function has outputs to return");
+      return std::nullopt;
+    }
+    Directory<VariableId> outputs;
+    for (const VariableId id : graph_.function->outputs) outputs[context_.program.variables[id].name] = id;
+    return graph_.function->document->valid ? findIn(outputs, name, "output", reporter_) : std::nullopt;
+  }
+
+  void checkResult(const Function& function) {
+    if (function.document->value == nullptr || !function.document->isPure) return;
+    items_.clear();
+    parseInput(*function.document->value, items_, reporter_);
+    terms_.typing().setSite(static_cast<uint32_t>(graph_.nodes.size()));
+    graph_.result =
+        terms_.typing().convert(terms_.evaluate(items_), context_.program.variables[function.outputs[0]].type, "value");
+  }
+
+  void checkTrigger(const RuleDocument& document, Rule& rule) {
+    const auto hear = [&rule](Trigger trigger, auto id) {
+      rule.trigger = trigger;
+      rule.heard = id ? static_cast<uint32_t>(*id) : kAbsent;
+    };
+    if (document.key != nullptr)
+      hear(Trigger::KeyDown, std::optional(context_.program.key(document.key->text()).filter));
+    if (document.action != nullptr) hear(Trigger::ActionDown, context_.linker.action(document.action->name()));
+    if (document.on != nullptr) hear(Trigger::Event, context_.linker.event(document.on->name()));
   }
 
   void checkRules(const TransitionsDocument& transitions) {
@@ -225,7 +260,10 @@ class NodeChecker {
       rule.number = number;
       rule.restart = document.restart;
       if (document.after) rule.after = toDuration(*document.after);
-      if (document.on != nullptr) rule.on = context_.linker.event(document.on->name());
+      if (document.heldFor) rule.heldFor = toDuration(*document.heldFor);
+      if (document.buffer) rule.buffer = toDuration(*document.buffer);
+      rule.then = document.then;
+      checkTrigger(document, rule);
       if (document.when != nullptr) checkCondition(document, rule);
       if (!machine) continue;
       rule.machine = *machine;
@@ -233,6 +271,7 @@ class NodeChecker {
         return findState(context_.program.machines[*machine], name, reporter_).value_or(kNoState);
       };
       for (const Name& from : document.from) rule.from.push_back(state(from));
+      for (const Name& except : document.except) rule.except.push_back(state(except));
       if (document.to != nullptr) rule.to = state(document.to->name());
     }
   }
@@ -241,7 +280,8 @@ class NodeChecker {
     items_.clear();
     parseExpression(*document.when, items_, reporter_);
     terms_.typing().setSite(graph_.siteOf(rule));
-    const Use condition = terms_.evaluateCondition(items_, document.on != nullptr, rule.on);
+    const auto event = rule.heard != kAbsent ? std::optional(static_cast<EventId>(rule.heard)) : std::nullopt;
+    const Use condition = terms_.evaluateCondition(items_, document.on != nullptr, event);
     rule.when = terms_.typing().convert(condition, kBool, "when");
   }
 

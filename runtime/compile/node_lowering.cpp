@@ -88,16 +88,9 @@ class NodeLowering final : public InputLowering<FlowLowering> {
   const Event& event() const override { return code.program().events[static_cast<EventId>(node().subject.id)]; }
   Places flowRegisters(Type type) override { return flows_.addRegisters(flows_.of(id_), type); }
 
-  Place memory() override {
-    const auto [entry, isNew] = memory_.try_emplace(id_);
-    if (isNew && unit_.callee == nullptr) {
-      entry->second = unit_.shop.program.behaviors[graph_.behavior].columns.place();
-    } else if (isNew) {
-      entry->second = flows_.addRegisters(flows_.ofCall(), kInt)[0];
-      flows_.ofCall().cleared.push_back(entry->second);
-    }
-    return entry->second;
-  }
+  Place memory() override { return unit_.memory(id_, false); }
+  Place timestamp() override { return unit_.memory(id_, true); }
+  Press press() override { return unit_.shop.press(unit_.context, action()); }
 
   std::span<const ExecPort> wired() const override { return node().ports.of(graph_.ports); }
   bool hasThen() const override { return node().then.size != 0; }
@@ -129,38 +122,74 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     unit_.shop.mark();
     flows_.writeBeginning(flows_.of(id_));
 
-    Program& program = unit_.shop.program;
     const Trigger trigger = node().type->trigger;
-    Listener listener{static_cast<uint32_t>(entry), listening.state, id_, code.site()};
-    if (trigger == Trigger::Turn) listener.order += static_cast<uint32_t>(graph_.rules.size());  // Rule 4.8.
-    if (listening.key) {
-      const auto number = static_cast<uint32_t>(program.keys.size()) + 1;
-      listener.filter = program.keys.try_emplace(toLower(*listening.key), number).first->second;
+    if (trigger == Trigger::Rule) {
+      unit_.ruleEntries[id_] = entry;
+      return;
     }
-    if (trigger == Trigger::StateEntered && flows_.of(id_).waits) unit_.shop.machinesWithVisits.insert(machine().id);
+
+    Workshop& shop = unit_.shop;
+    Listener listener{static_cast<uint32_t>(entry), listening.state, kFirstOrder + 1 + id_, code.site()};
+    if (trigger == Trigger::Turn) listener.order += static_cast<uint32_t>(graph_.rules.size());  // Rule 4.8.
+    if (listening.key) listener.filter = shop.program.key(*listening.key).filter;
+    if (trigger == Trigger::ActionDown || trigger == Trigger::ActionUp) listener.filter = filterOf(action());
+    if (trigger == Trigger::StateEntered && flows_.of(id_).waits) shop.machinesWithVisits.insert(machine().id);
+    if (listening.catchesUp && machine().scope == Machine::Scope::Global)
+      shop.addListener(graph_.behavior, Trigger::StateCaughtUp, node().subject.id, listener);
     if (trigger == Trigger::Timer) {
-      program.behaviors[graph_.behavior].timers.push_back({listening.period, listening.repeats, listener});
+      shop.program.behaviors[graph_.behavior].timers.push_back({listening.period, listening.repeats, listener});
     } else {
-      addListener(unit_, trigger, node().subject.id, listener);
+      shop.addListener(graph_.behavior, trigger, node().subject.id, listener);
     }
   }
 
   void breakOut() override { code.jump(continuation_.breakTo); }
 
-  void wait(Operand seconds) override {
+  void wait(WaitMode mode, std::initializer_list<Operand> inputs) override {
     reader().endReading();
-    code.emit(Op::Wait, {seconds}, {}, flows_.of(id_).frame);
+    code.emit(Op::Wait, inputs, {}, flows_.of(id_).frame).mode = static_cast<uint8_t>(mode);
   }
 
-  void waitForHost(Operand token) override {
+  void skipThen() override {
     reader().endReading();
-    code.emit(Op::Wait, {token}, {}, flows_.of(id_).frame).mode = 1;
+    code.jump(continuation_.next);
   }
 
-  void runBehavior() override { lowerCall(id_, flows_.of(id_).frame, reader()); }
+  void fork(bool firstIsEnough) override {
+    if (wired().empty()) return;
+    const Label ended = code.label();
+    code.emit(Op::Fork, {}, {}, flows_.of(id_).frame).mode = firstIsEnough ? 1 : 0;
+    for (const ExecPort& branch : wired()) {
+      const bool isLast = &branch == &wired().back();
+      const Label next = code.label();
+      const Place address = code.registers().place();
+      if (!isLast) code.emit(Op::Link, {}, {address}, static_cast<uint32_t>(next));
+      code.emit(Op::Branch, {isLast ? code.integer(0) : address.read()});
+      runWires(graph_.portWires[&branch - graph_.ports.data()], ended);
+      code.jump(ended);
+      code.bind(next);
+    }
+    code.bind(ended);
+    wait(WaitMode::Branches, {});
+  }
+
+  void call() override { lowerCall(id_, flows_.of(id_).frame, reader()); }
+
+  void returnFromCall() override {
+    std::vector<Assembler::Transfer> outputs;
+    for (const NodeArgument& argument : node().with.of(graph_.arguments))
+      outputs.push_back({unit_.variable(static_cast<VariableId>(argument.index)), reader().read(argument.term),
+                         graph_.terms[argument.term].type});
+    code.assign(outputs);
+    reader().endReading();
+    code.jump(flows_.of(id_).end);
+  }
 
  private:
   const Node& node() const { return graph_.nodes[id_]; }
+  uint32_t ownSite() const {
+    return unit_.firstSite + static_cast<uint32_t>(graph_.nodes.size() + graph_.rules.size());
+  }
 
   std::optional<uint32_t> findOutput(int index) const {
     const auto port = static_cast<uint32_t>(index);
@@ -183,9 +212,13 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     return uses;
   }
 
-  void lowerNode(NodeId id) {
+  void moveTo(NodeId id) {
     id_ = id;
     setInputs(node().inputs, node().subject);
+  }
+
+  void lowerNode(NodeId id) {
+    moveTo(id);
     code.setSite(unit_.firstSite + id);
     reader().beginNode(false);
     if (node().is(NodeKind::Exec) && !node().type->stateEntries) enter({});
@@ -199,9 +232,10 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     for (const Wire& wire : wires.of(graph_.wires)) {
       const uint32_t group = graph_.order.groupOf[wire.target];
       if (wire.side != nullptr) {
-        const NodeId from = std::exchange(id_, wire.target);
+        const NodeId from = id_;
+        moveTo(wire.target);
         wire.side->lower(*this);
-        id_ = from;
+        moveTo(from);
       } else if (group == group_) {
         code.jump(entryOf(wire.target, wire.entry));
       } else {
@@ -212,8 +246,14 @@ class NodeLowering final : public InputLowering<FlowLowering> {
 
   void runStartNodes(Label starts) {
     const Label end = flows_.ofCall().end;
-    code.setSite(unit_.firstSite);
+    code.setSite(ownSite());
     code.bind(starts);
+    if (unit_.isPure()) code.emit(Op::Step);
+    if (graph_.result != kAbsent) {
+      reader().beginNode(unit_.plan[graph_.result].usesRoutine);
+      reader().store(unit_.variable(graph_.function->outputs[0]), graph_.result);
+      reader().endReading();
+    }
     for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
       if (!flows_.reaches(id) || !graph_.nodes[id].is(NodeKind::Event)) continue;
       continuations_.run(graph_.order.groupOf[id], firstEntry_[id], end);
@@ -223,10 +263,11 @@ class NodeLowering final : public InputLowering<FlowLowering> {
 
   // Written last, when it is known what the nodes need cleared.
   void beginCall(Label starts) {
-    code.setSite(unit_.firstSite);
-    code.bind(unit_.callee->body.entry);
+    code.setSite(ownSite());
+    code.bind(unit_.callee->begun);
     flows_.writeBeginning(flows_.ofCall());
     for (const auto& [name, id] : code.program().behaviors[graph_.behavior].machines) {
+      if (graph_.function != nullptr) break;
       const Machine& machine = unit_.machine(id);
       code.setState(machine, code.integer(machine.tree->start()), MoveMode::Start);
     }
@@ -239,7 +280,7 @@ class NodeLowering final : public InputLowering<FlowLowering> {
   Flows flows_;
   Continuations continuations_;
   std::vector<Label> firstEntry_;
-  std::unordered_map<NodeId, Place> memory_;
+
   std::unordered_map<uint32_t, Places> borrowed_;
   uint32_t group_ = 0;
   NodeId id_ = 0;

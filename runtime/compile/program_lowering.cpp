@@ -10,17 +10,18 @@
 namespace etho {
 namespace {
 
-// One for each node and each rule, and one for the behavior itself in case it has neither.
+// One for each node and each rule, and one for the behavior or the function itself.
 uint32_t addSites(const Project& project, const Graph& graph, Program& program) {
   const auto first = static_cast<uint32_t>(program.sites.size());
   const size_t file = graph.document->file;
-  const auto add = [&](std::string node, Location location) {
+  const auto add = [&](std::string_view node, Location location) {
     const auto offset = static_cast<uint32_t>(location.at - project.files[file].source().text.data());
-    program.sites.push_back({graph.behavior, std::move(node), static_cast<uint32_t>(file), offset});
+    program.sites.push_back(
+        {graph.behavior, nodeName(graph.functionName(), node), static_cast<uint32_t>(file), offset});
   };
-  for (const Node& node : graph.nodes) add(std::string(node.document->id.text), node.document->id.location);
+  for (const Node& node : graph.nodes) add(node.document->id.text, node.document->id.location);
   for (const Rule& rule : graph.rules) add(ruleName(program.machines[rule.machine].name, rule.number), rule.location);
-  add({}, graph.document->name.location);
+  add({}, (graph.function != nullptr ? graph.function->document->name : graph.document->name).location);
   return first;
 }
 
@@ -41,48 +42,62 @@ void sortListeners(Program& program) {
 void addVisitCells(Machine& machine, Program& program) {
   SlotAllocator& slots =
       machine.scope == Machine::Scope::Global ? program.globals : program.behaviors[machine.owner].columns;
-  machine.visit = slots.cells(machine.tree->depth());
-  while (machine.waits.size() < machine.tree->depth()) machine.waits.push_back(slots.place());
+  machine.visit = slots.cells(machine.tree->levels());
+  while (machine.waits.size() < machine.tree->levels()) machine.waits.push_back(slots.place());
+}
+
+// Written last, when it is known what the context's functions keep in it too.
+void finishContext(const Context& context, uint32_t site, Workshop& shop) {
+  Assembler& code = shop.code;
+  code.setSite(site);
+  if (context.run != nullptr) {
+    code.bind(context.run->body.entry);
+    for (const Place place : context.cleared) code.copy({place}, {code.integer(0)});
+    return code.jump(context.run->begun);
+  }
+  for (const auto& [action, press] : context.presses) {
+    const Label entry = code.label();
+    shop.addListener(context.behavior, Trigger::ActionDown, 0,
+                     {static_cast<uint32_t>(entry), filterOf(action), kFirstOrder, site});
+    code.bind(entry);
+    code.copy({press.unused, press.time}, {code.integer(1), kNow});
+    code.emit(Op::End);
+  }
 }
 
 }  // namespace
 
-void addListener(const Unit& unit, Trigger trigger, uint32_t subject, const Listener& listener) {
-  Program& program = unit.shop.program;
-  Audiences& audiences = [&]() -> Audiences& {
-    switch (trigger) {
-      case Trigger::Event: return program.events[static_cast<EventId>(subject)].audiences;
-      case Trigger::StateEntered: return program.machines[static_cast<MachineId>(subject)].entered;
-      case Trigger::StateExited: return program.machines[static_cast<MachineId>(subject)].exited;
-      default: return program.audiences[static_cast<size_t>(trigger)];
-    }
-  }();
-  if (audiences.empty() || audiences.back().behavior != unit.graph.behavior) {
-    audiences.push_back({program.audienceCount++, unit.graph.behavior, trigger, subject, {}, {}});
-  }
-  (listener.filter != 0 ? audiences.back().filtered : audiences.back().unfiltered).push_back(listener);
-}
+void lowerProgram(const Project& project, const std::vector<Graph>& graphs, const CallGraph& calls,
+                  const CompileOptions& options, Program& program, Assembler& code) {
+  Workshop shop{program, code, graphs, calls, options.profile};
+  planCalls(options.optimize, shop);
 
-void lowerProgram(const Project& project, const Table<BehaviorId, Graph>& graphs, const CompileOptions& options,
-                  Program& program, Assembler& code) {
-  Workshop shop{program, code, options.profile, code.registers().place(), {}, {}, {}, {}, {}};
-  planCalls(graphs, options.optimize, shop);
-  Table<BehaviorId, TermPlan> plans;
-  Table<BehaviorId, uint32_t> firstSites;
-  const auto lowerUnit = [&](BehaviorId behavior, Callee* callee) {
-    Unit unit{shop, graphs[behavior], plans[behavior], firstSites[behavior], callee, {}};
+  std::vector<TermPlan> plans;
+  std::vector<uint32_t> firstSites;
+  for (const Graph& graph : graphs) {
+    plans.emplace_back(graph);
+    firstSites.push_back(addSites(project, graph, program));
+  }
+
+  const auto lowerUnit = [&](const Graph& graph, Context& context, Callee* callee) {
+    Unit unit{shop, graph, plans[graph.number], firstSites[graph.number], context, callee};
+    const uint32_t first = code.position();
     Reader reader(unit);
     lowerNodes(reader);
     if (callee == nullptr) lowerRules(reader);
     reader.writeRoutines();
+    if (unit.interruptsItself()) keepTemporaries(unit, first);
   };
-  for (const Graph& graph : graphs) {
-    plans.emplace_back(graph);
-    firstSites.push_back(addSites(project, graph, program));
-    lowerUnit(graph.behavior, nullptr);
+  for (const Graph& graph : std::span(graphs).first(program.behaviors.size())) {
+    shop.contexts.emplace_back().behavior = graph.behavior;
+    lowerUnit(graph, shop.contexts.back(), nullptr);
   }
   // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
-  for (size_t next = 0; next < shop.callees.size(); ++next) lowerUnit(shop.callees[next].behavior, &shop.callees[next]);
+  for (size_t next = 0; next < shop.callees.size(); ++next)
+    lowerUnit(*shop.callees[next].graph, *shop.callees[next].context, &shop.callees[next]);
+  for (const Context& context : shop.contexts)
+    finishContext(context, firstSites[static_cast<size_t>(context.behavior)], shop);
+
   for (const MachineId machine : shop.machinesWithVisits) addVisitCells(program.machines[machine], program);
   sortListeners(program);
   program.profiled = options.profile;

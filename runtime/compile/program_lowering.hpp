@@ -2,13 +2,13 @@
 #pragma once
 
 #include "runtime/code/assembler.hpp"
+#include "runtime/compile/call_graph.hpp"
 #include "runtime/compile/compiler.hpp"
-#include "runtime/compile/graph.hpp"
 #include "schema/project.hpp"
 
 namespace etho {
 
-void lowerProgram(const Project& project, const Table<BehaviorId, Graph>& graphs, const CompileOptions& options,
-                  Program& program, Assembler& code);
+void lowerProgram(const Project& project, const std::vector<Graph>& graphs, const CallGraph& calls,
+                  const CompileOptions& options, Program& program, Assembler& code);
 
 }  // namespace etho

@@ -78,9 +78,9 @@ class ReachChecker {
         if (needs[term] != kAbsent && needs[term] != firstEvent_[group]) readers_.push_back({group, term});
       });
     }
-    for (const Rule& rule : graph_.rules) {
-      if (rule.when != kAbsent && needs[rule.when] != kAbsent) readers_.push_back({kAbsent, rule.when});
-    }
+    graph_.forEachOtherRoot([&](TermId term) {
+      if (needs[term] != kAbsent) readers_.push_back({kAbsent, term});
+    });
   }
 
   std::vector<NodeId> doubtfulSources() {

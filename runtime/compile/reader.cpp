@@ -1,4 +1,6 @@
 #include "runtime/compile/reader.hpp"
+#include <algorithm>
+#include "runtime/compile/call_lowering.hpp"
 
 namespace etho {
 namespace {
@@ -31,22 +33,32 @@ void Reader::beginNode(bool usesRoutines) {
 void Reader::beginReading() {
   if (std::exchange(open_, true)) return;
   ++reading_;
-  const Place counter = unit_.shop.reading;
-  if (usesRoutines_) code_.emit(Op::AddInt, {counter, code_.integer(1)}, {counter});
+  if (usesRoutines_) code_.emit(Op::AddInt, {counter(), code_.integer(1)}, {counter()});
+}
+
+Place Reader::addRegister() {
+  return unit_.interruptsItself() ? code_.addToFrame(unit_.callee->frame, kInt)[0] : code_.registers().place();
+}
+Place Reader::addOwner() {
+  return unit_.interruptsItself() ? code_.addToFrame(unit_.callee->frame, kText)[0] : code_.addOwner();
+}
+
+Place Reader::counter() {
+  if (!counter_) counter_ = addRegister();
+  return *counter_;
 }
 
 void Reader::endReading() {
   open_ = false;
   if (owners_ == 0) return;
   if (drop_ && drop_->outputs == owners_) return code_.repeat(*drop_);
-  drop_ = code_.emit(Op::Drop, std::span<const Operand>(), std::span(unit_.shop.ownerPool).first(owners_));
+  drop_ = code_.emit(Op::Drop, std::span<const Operand>(), std::span(pool_).first(owners_));
 }
 
 Place Reader::owner() {
-  if (inRoutine_) return code_.addOwner();  // It keeps its value until the routine runs again.
-  std::vector<Place>& pool = unit_.shop.ownerPool;
-  if (owners_ == pool.size()) pool.push_back(code_.addOwner());
-  return pool[owners_++];
+  if (inRoutine_) return addOwner();  // It keeps its value until the routine runs again.
+  if (owners_ == pool_.size()) pool_.push_back(addOwner());
+  return pool_[owners_++];
 }
 
 const Operands* Reader::known(TermId term) const {
@@ -83,6 +95,8 @@ Operands Reader::evaluate(TermId id) {
       code_.emit(Op::Peek, read(operands[0]), value, term.subject.id);
       return value;
     }
+    case Kind::Sender: return {kSender};
+    case Kind::Call: return lowerCall(term, *this);
     case Kind::ToFloat: return {code_.compute(Op::ToFloat, {read(operands[0])[0]})};
     case Kind::Output: {
       const Operands value = unit_.outputs[unit_.plan[id].output].value;
@@ -183,13 +197,13 @@ uint32_t Reader::addFormat(std::vector<Type> types) {
 Operands Reader::callRoutine(TermId term) {
   const auto [entry, isNew] = routineOf_.try_emplace(term, routines_.size());
   if (isNew) {
-    SlotAllocator& registers = code_.registers();
-    routines_.push_back(
-        {term, {code_.label(), registers.place()}, registers.place(), registers.places(unit_.graph.terms[term].type)});
+    Places result(unit_.graph.terms[term].type.width());
+    std::generate(result.begin(), result.end(), [this] { return addRegister(); });
+    routines_.push_back({term, {code_.label(), addRegister()}, addRegister(), result});
   }
   const Routine& routine = routines_[entry->second];
   const Label done = code_.label();
-  code_.jumpIf({Op::EqualInt, routine.reading, unit_.shop.reading}, true, done);
+  code_.jumpIf({Op::EqualInt, routine.reading, counter()}, true, done);
   code_.call(routine.code.entry, routine.code.link);
   code_.bind(done);
   return routine.result;
@@ -204,7 +218,7 @@ void Reader::writeRoutines() {
     beginReading();
     code_.bind(routine.code.entry);
     code_.copy(routine.result, evaluate(routine.term));
-    code_.copy({routine.reading}, {unit_.shop.reading});
+    code_.copy({routine.reading}, {counter()});
     code_.emit(Op::Return, {routine.code.link});
   }
 }

@@ -14,7 +14,8 @@ namespace etho {
 
 class Reader {
  public:
-  explicit Reader(Unit& unit) : unit_(unit), code_(unit.shop.code) {}
+  explicit Reader(Unit& unit)
+      : unit_(unit), code_(unit.shop.code), pool_(unit.isPure() ? ownPool_ : unit.shop.ownerPool) {}
 
   // The readings that follow are of one node or rule.
   void beginNode(bool usesRoutines);
@@ -48,6 +49,9 @@ class Reader {
   };
 
   void beginReading();
+  Place addRegister();
+  Place addOwner();
+  Place counter();
   const Operands* known(TermId term) const;
   bool isWrittenOut(TermId term) const {
     const TermPlan::Entry& plan = unit_.plan[term];
@@ -63,6 +67,9 @@ class Reader {
 
   Unit& unit_;
   Assembler& code_;
+  std::vector<Place> ownPool_;
+  std::vector<Place>& pool_;
+  std::optional<Place> counter_;  // Of the readings that use routines.
   uint32_t reading_ = 0;
   bool open_ = false;
   bool usesRoutines_ = false;
@@ -99,6 +106,9 @@ class InputLowering : public Interface {
   Type variableType() const override { return subject_.part; }
   uint32_t fieldOffset() const override { return subject_.fieldOffset; }
   BehaviorId behavior() const override { return static_cast<BehaviorId>(subject_.id); }
+  ClockId clock() const override { return static_cast<ClockId>(subject_.id); }
+  ActionId action() const override { return static_cast<ActionId>(subject_.id); }
+  AxisId axis() const override { return static_cast<AxisId>(subject_.id); }
   const Machine& machine() const override { return unit_.machine(static_cast<MachineId>(subject_.id)); }
   StateId state() const override { return subject_.state; }
   Place owner() override { return reader_.owner(); }

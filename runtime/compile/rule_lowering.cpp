@@ -1,84 +1,155 @@
 #include "runtime/compile/rule_lowering.hpp"
-
 #include <algorithm>
+#include <tuple>
 
 namespace etho {
 namespace {
 
-void jumpUnlessOldEnough(const Rule& rule, const Machine& machine, StateId state, Label label, Assembler& code) {
-  if (rule.after) code.jumpIf({Op::LessInt, code.timeIn(machine, state), code.integer(*rule.after)}, true, label);
-}
+// A rule as one flow tries it. One with a buffer is in two: that of its action, and the polled one.
+struct Attempt {
+  auto flow() const { return std::tuple(trigger, heard); }
 
-void jumpUnlessFromMatches(const Rule& rule, const Machine& machine, Label label, Assembler& code) {
-  if (rule.from.empty()) return jumpUnlessOldEnough(rule, machine, kNoState, label, code);
-  const Label matched = code.label();
-  for (const StateId state : rule.from) {
-    const Label next = code.label();
-    code.jumpIf(code.isActive(machine, state, machine.leaf.read()), false, next);
-    jumpUnlessOldEnough(rule, machine, state, next, code);
-    code.jump(matched);
-    code.bind(next);
+  const Rule* rule;
+  Trigger trigger;
+  uint32_t heard;
+};
+
+// The rules of one machine for one trigger.
+class RuleFlow {
+ public:
+  RuleFlow(std::span<const Attempt> attempts, Reader& reader)
+      : attempts_(attempts),
+        reader_(reader),
+        unit_(reader.unit()),
+        code_(unit_.shop.code),
+        machine_(unit_.machine(attempts[0].rule->machine)),
+        global_(machine_.scope == Machine::Scope::Global),
+        end_(code_.label()) {}
+
+  void lower() {
+    listen();
+
+    // A rule that is not reached, or does not match, leaves its count at 0.
+    std::vector<Operand> heldBefore;
+    for (const Attempt& attempt : attempts_) {
+      heldBefore.push_back(attempt.rule->heldFor ? code_.compute(Op::Copy, {heldBy(*attempt.rule)}) : Operand());
+      if (attempt.rule->heldFor) code_.copy({heldBy(*attempt.rule)}, {code_.integer(0)});
+    }
+    if (global_) code_.jumpIf({Op::EqualInt, machine_.movedByRule, kOccasion}, true, end_);
+    for (size_t i = 0; i < attempts_.size(); ++i) lowerRule(attempts_[i], heldBefore[i]);
+    code_.bind(end_);
+    code_.emit(Op::End);
   }
-  code.jump(label);
-  code.bind(matched);
-}
 
-void lowerRule(const Rule& rule, Label end, Reader& reader) {
-  const Unit& unit = reader.unit();
-  Assembler& code = unit.shop.code;
-  const Machine& machine = unit.machine(rule.machine);
-  const bool global = machine.scope == Machine::Scope::Global;
-  const Label next = code.label();
-  code.setSite(unit.firstSite + unit.graph.siteOf(rule));
-  unit.shop.mark();
-  jumpUnlessFromMatches(rule, machine, next, code);
-  reader.beginNode(rule.when != kAbsent && unit.plan[rule.when].usesRoutine);
-  if (rule.when != kAbsent) reader.jumpIf(rule.when, false, next);
-  reader.endReading();
+ private:
+  void listen() {
+    const auto [rule, trigger, heard] = attempts_[0];
+    const uint32_t site = unit_.graph.siteOf(*rule);
+    const Label entry = code_.label();
+    code_.setSite(unit_.firstSite + site);
 
-  // A rule with no `from` mostly finds its state active already, and a test is cheaper than setState.
-  if (!rule.restart && (global || rule.from.empty()))
-    code.jumpIf(code.isActive(machine, rule.to, machine.leaf.read()), true, end);
-  code.setState(machine, code.integer(rule.to), rule.restart ? MoveMode::Restart : MoveMode::Plain);
-  if (global) code.copy({machine.movedByRule}, {kOccasion});
-  code.jump(end);
-  code.bind(next);
-  reader.endReading();
-}
+    // Polled rules come before the nodes (rule 4.8), and the others after them (rule 6.2).
+    const uint32_t order = trigger == Trigger::Turn ? site - static_cast<uint32_t>(unit_.graph.nodes.size()) : site;
+    Listener listener{static_cast<uint32_t>(entry), 0, kFirstOrder + 1 + order, code_.site()};
+    if (trigger == Trigger::KeyDown) listener.filter = heard;
+    if (trigger == Trigger::ActionDown) listener.filter = filterOf(static_cast<ActionId>(heard));
+    unit_.shop.addListener(unit_.graph.behavior, trigger, heard, listener);
+    code_.bind(entry);
+  }
 
-// The rules of one machine for one event, or its polled ones.
-void lowerFlow(std::span<const Rule* const> rules, Reader& reader) {
-  const Unit& unit = reader.unit();
-  Assembler& code = unit.shop.code;
-  const Rule& first = *rules.front();
-  const Machine& machine = unit.machine(first.machine);
-  const Label entry = code.label();
-  const Label end = code.label();
-  const uint32_t site = unit.graph.siteOf(first);
-  code.setSite(unit.firstSite + site);
+  // For how long the rule has matched, plus 1; 0 if it did not in the last turn.
+  Place heldBy(const Rule& rule) const { return unit_.memory(unit_.graph.siteOf(rule), false); }
+  Press pressOf(const Rule& rule) const { return unit_.shop.press(unit_.context, static_cast<ActionId>(rule.heard)); }
 
-  // Polled rules come before the nodes (rule 4.8), and the others after them (rule 6.2).
-  const uint32_t order = first.on ? site : site - static_cast<uint32_t>(unit.graph.nodes.size());
-  addListener(unit, first.on ? Trigger::Event : Trigger::Turn, static_cast<uint32_t>(first.on.value_or(EventId())),
-              {static_cast<uint32_t>(entry), 0, order, code.site()});
-  code.bind(entry);
-  if (machine.scope == Machine::Scope::Global) code.jumpIf({Op::EqualInt, machine.movedByRule, kOccasion}, true, end);
-  for (const Rule* rule : rules) lowerRule(*rule, end, reader);
-  code.bind(end);
-  code.emit(Op::End);
-}
+  void jumpUnlessOldEnough(const Rule& rule, StateId state, Label label) {
+    if (rule.after) code_.jumpIf({Op::LessInt, code_.timeIn(machine_, state), code_.integer(*rule.after)}, true, label);
+  }
+
+  void jumpUnlessStatesMatch(const Rule& rule, Label label) {
+    for (const StateId state : rule.except) code_.jumpIf(code_.isActive(machine_, state), true, label);
+    if (rule.from.empty()) return jumpUnlessOldEnough(rule, kNoState, label);
+    const Label matched = code_.label();
+    for (const StateId state : rule.from) {
+      const Label next = code_.label();
+      code_.jumpIf(code_.isActive(machine_, state), false, next);
+      jumpUnlessOldEnough(rule, state, next);
+      code_.jump(matched);
+      code_.bind(next);
+    }
+    code_.jump(label);
+    code_.bind(matched);
+  }
+
+  void jumpUnlessHeld(const Rule& rule, Operand before, Label label) {
+    const Place held = heldBy(rule);
+    const Label counted = code_.label();
+    code_.copy({held}, {code_.integer(1)});
+    code_.jumpIf(before, false, counted);
+    code_.emit(Op::AddInt, {before, kElapsed}, {held});
+    code_.bind(counted);
+    code_.jumpIf({Op::LessEqualInt, held, code_.integer(*rule.heldFor)}, true, label);
+  }
+
+  void lowerRule(const Attempt& attempt, Operand heldBefore) {
+    const Rule& rule = *attempt.rule;
+    const bool mayBeThere = rule.to != kNoState && !rule.restart;
+    const Label next = code_.label();
+    code_.setSite(unit_.firstSite + unit_.graph.siteOf(rule));
+    unit_.shop.mark();
+
+    if (attempt.trigger != rule.trigger) {
+      code_.jumpUnlessBuffered(pressOf(rule), code_.integer(*rule.buffer), next);
+      // A press that could do nothing yet must not hold up the rules that would let it.
+      if (mayBeThere) code_.jumpIf(code_.isActive(machine_, rule.to), true, next);
+    }
+    jumpUnlessStatesMatch(rule, next);
+    reader_.beginNode(rule.when != kAbsent && unit_.plan[rule.when].usesRoutine);
+    if (rule.when != kAbsent) reader_.jumpIf(rule.when, false, next);
+    reader_.endReading();
+    if (rule.heldFor) jumpUnlessHeld(rule, heldBefore, next);
+
+    // A rule with no `from` mostly finds its state active already, and a test is cheaper than setState.
+    const bool doesMore = global_ || rule.then || rule.heldFor || rule.trigger == Trigger::ActionDown;
+    if (mayBeThere && (doesMore || rule.from.empty())) code_.jumpIf(code_.isActive(machine_, rule.to), true, end_);
+    win(rule);
+    code_.bind(next);
+    reader_.endReading();
+  }
+
+  void win(const Rule& rule) {
+    if (rule.trigger == Trigger::ActionDown) code_.copy({pressOf(rule).unused}, {code_.integer(0)});
+    if (rule.heldFor) code_.copy({heldBy(rule)}, {code_.integer(0)});
+    if (rule.to != kNoState) {
+      code_.setState(machine_, code_.integer(rule.to), rule.restart ? MoveMode::Restart : MoveMode::Plain);
+      if (global_) code_.copy({machine_.movedByRule}, {kOccasion});
+    }
+    code_.jump(rule.then ? unit_.ruleEntries.at(*rule.then) : end_);
+  }
+
+  std::span<const Attempt> attempts_;
+  Reader& reader_;
+  const Unit& unit_;
+  Assembler& code_;
+  const Machine& machine_;
+  bool global_;
+  Label end_;
+};
 
 }  // namespace
 
 void lowerRules(Reader& reader) {
-  std::vector<const Rule*> rules;
-  for (const Rule& rule : reader.unit().graph.rules) rules.push_back(&rule);
-  std::stable_sort(rules.begin(), rules.end(), [](const Rule* a, const Rule* b) { return a->on < b->on; });
-  for (auto first = rules.begin(); first != rules.end();) {
-    const auto last = std::find_if(first, rules.end(), [&](const Rule* rule) {
-      return rule->on != (*first)->on || rule->machine != (*first)->machine;
+  std::vector<Attempt> attempts;
+  for (const Rule& rule : reader.unit().graph.rules) {
+    attempts.push_back({&rule, rule.trigger, rule.heard});
+    if (rule.buffer) attempts.push_back({&rule, Trigger::Turn, 0});
+  }
+  std::stable_sort(attempts.begin(), attempts.end(),
+                   [](const Attempt& a, const Attempt& b) { return a.flow() < b.flow(); });
+  for (auto first = attempts.begin(); first != attempts.end();) {
+    const auto last = std::find_if(first, attempts.end(), [&](const Attempt& other) {
+      return other.flow() != first->flow() || other.rule->machine != first->rule->machine;
     });
-    lowerFlow({first, last}, reader);
+    RuleFlow({first, last}, reader).lower();
     first = last;
   }
 }

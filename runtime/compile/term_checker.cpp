@@ -23,7 +23,9 @@ Name portName(const ExpressionItem& item) {
 
 void CheckContext::reportUnknownNode(const Name& id) const {
   reporter.unknown(id, concat("unknown node ", quote(id.text)), [&](Suggestion& suggestion) {
-    for (const Node& node : graph.nodes) suggestion.consider(node.document->id.text);
+    for (const Node& node : graph.nodes) {
+      if (!node.document->isRule) suggestion.consider(node.document->id.text);
+    }
   });
 }
 
@@ -96,7 +98,7 @@ TermId TermChecker::call(const ExpressionItem& item, std::span<Use> arguments) {
     type = entry->second;
     if (item.port == "[]" && typing_[arguments[0].term].type.isMap()) type = context_.registry.find("Map get");
   } else {
-    type = context_.findType(item.name);
+    type = context_.findType({item.name, item.location()});
   }
   Reporter& reporter = context_.reporter;
   if (type == nullptr) {
@@ -104,7 +106,9 @@ TermId TermChecker::call(const ExpressionItem& item, std::span<Use> arguments) {
     return Typing::invalid();
   }
   if (type->kind != NodeKind::Pure) {
-    reporter.error(item.location(), concat(quote(type->name), " is not a pure node, so an expression cannot call it"));
+    if (!type->overloads.empty())
+      reporter.error(item.location(), concat(quote(type->name), " is not a pure node, so an expression cannot call it"),
+                     type->function ? "a function is pure if it has 'returns'" : "");
     return Typing::invalid();
   }
   const std::string_view spelling = item.kind == Item::Operator ? item.port : item.name;
@@ -117,7 +121,7 @@ TermId TermChecker::call(const ExpressionItem& item, std::span<Use> arguments) {
 bool TermChecker::arrange(const NodeType& type, const ExpressionItem& call, std::span<const Use> arguments,
                           std::vector<Use>& inputs) {
   Reporter& reporter = context_.reporter;
-  const Type made = type.overloads[0].result;
+  const Type made = type.overloads.empty() ? Type() : type.overloads[0].result;
   if (!made.isValid()) return false;
   const auto isNamed = [](const Use& use) { return use.item->kind == Item::Named; };
   const auto inOrder =
@@ -195,6 +199,7 @@ TermId TermChecker::eventParameter(const ExpressionItem& item) {
     context_.reporter.error(item.location(), "name the parameter: @event.name");
   } else if (event_) {
     const Event& event = context_.program.events[*event_];
+    if (item.port == "sender" && !event.find(item.port)) return typing_.add(Kind::Sender, kInstance);
     if (const auto index = number(findParameter(event, portName(item), context_.reporter))) {
       return typing_.add(Kind::Parameter, event.parameters[*index].type, {}, subjectOf(*event_), *index);
     }
@@ -233,20 +238,22 @@ TermId TermChecker::portOf(NodeId id, const Name& port) {
     return typing_.add(Kind::Output, type, {}, subjectOf(id), static_cast<uint32_t>(index));
   };
   const std::vector<Output>& outputs = node.type->outputs;
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    if (outputs[i].name == port.text) return found(substitute(outputs[i].type, node.subject.generic), i);
-  }
   const Event* event = nullptr;
   const Directory<VariableId>* variables = nullptr;
   if (node.type->moreOutputs == PortSource::EventParameters) {
     event = &program.events[static_cast<EventId>(node.subject.id)];
-    if (const auto index = event->find(port.text)) return found(event->parameters[*index].type, *index);
+    if (const auto index = event->find(port.text))
+      return found(event->parameters[*index].type, outputs.size() + *index);
   } else if (node.type->moreOutputs == PortSource::BehaviorVariables) {
     variables = &program.behaviors[static_cast<BehaviorId>(node.subject.id)].variables;
     if (const auto variable = lookUp(*variables, port.text)) {
       return found(program.variables[*variable].type, static_cast<size_t>(*variable));
     }
   }
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (outputs[i].name == port.text) return found(substitute(outputs[i].type, node.subject.generic), i);
+  }
+
   const std::string name = quote(node.document->id.text);
   context_.reporter.unknown(port,
                             port.text.empty() ? concat(name, " is not a pure node, so the wire must name its output")

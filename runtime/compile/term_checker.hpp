@@ -20,15 +20,15 @@ struct CheckContext {
     return found != nodesById.end() ? std::optional(found->second) : std::nullopt;
   }
   // What the files declare comes first, so that a later standard node cannot change what a graph means.
-  const NodeType* findType(std::string_view name) const {
+  const NodeType* findType(const Name& name) const {
     const NodeType* declared = linker.declaredNode(name);
-    return declared != nullptr ? declared : registry.find(name);
+    return declared != nullptr ? declared : registry.find(name.text);
   }
   void reportUnknownNode(const Name& id) const;
   void reportUnknownType(const Name& name, std::string_view what, bool asFunction) const;
 
   const Registry& registry;
-  const Program& program;
+  Program& program;
   Linker& linker;
   Reporter& reporter;
   Graph& graph;
@@ -44,6 +44,7 @@ class TermChecker {
     Subject subject;
     Typing::Choice choice;  // Without an overload after an error.
     std::vector<TermId> inputs;
+    const NodeType* type = nullptr;
   };
 
   explicit TermChecker(CheckContext& context) : context_(context), typing_(context.graph, context.reporter) {}

@@ -16,7 +16,7 @@ std::vector<uint8_t> countUses(const Graph& graph) {
     if (term != kAbsent && uses[term] < 2) ++uses[term];
   };
   for (const Node& node : graph.nodes) graph.forEachInput(node, use);
-  for (const Rule& rule : graph.rules) use(rule.when);
+  graph.forEachOtherRoot(use);
   for (size_t term = uses.size(); term-- > 0;) {
     if (uses[term] == 0) continue;
     for (const TermId operand : graph.terms[term].operands.of(graph.operands)) use(operand);
@@ -93,7 +93,8 @@ TermPlan::TermPlan(const Graph& graph) : entries_(graph.terms.size()) {
   for (TermId term = 0; term < uses.size(); ++term) {
     Entry& entry = entries_[term];
     Extent extent;
-    entry.callsHost = graph.terms[term].overload != nullptr && graph.terms[term].overload->callsHost;
+    entry.callsHost = graph.terms[term].kind == Term::Kind::Call ||
+                      (graph.terms[term].overload != nullptr && graph.terms[term].overload->callsHost);
     for (const TermId operand : graph.terms[term].operands.of(graph.operands)) {
       if (operand == kAbsent) continue;
       extent.size = std::min(extent.size + extents[operand].size, kLargestRepeated + 1);

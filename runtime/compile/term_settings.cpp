@@ -61,6 +61,14 @@ bool TermChecker::lookUpSetting(Setting setting, const Name& written, Subject& s
   switch (setting) {
     case Setting::Machine: return name(subject, linker.machine(written));
     case Setting::Event: return name(subject, linker.event(written));
+    case Setting::Action: return name(subject, linker.action(written));
+    case Setting::Axis: return name(subject, linker.axis(written));
+    case Setting::Clock: {
+      const std::optional<ClockId> clock = linker.clock(written);
+      if (clock != ClockId::Real) return name(subject, clock);
+      context_.reporter.error(written.location, std::string(kRealClockRule));
+      return false;
+    }
     case Setting::Behavior:
       if (!name(subject, linker.behavior(written))) return false;
       subject.generic = Type::instanceOf(written.text);
@@ -133,12 +141,18 @@ const TermChecker::Application& TermChecker::apply(const NodeType& type, std::sp
   Application& result = application_;
   result.subject = known;
   result.choice = {};
+  result.type = &type;
   result.inputs.assign(inputs.size(), kAbsent);
+  if (type.function) result.subject.id = *type.function;
   if (type.ofOwnBehavior) result.subject.generic = Type::instanceOf(context_.graph.document->name.text);
 
   bool valid = true;
   for (size_t i = 0; i < inputs.size(); ++i) {
     const Input& input = type.inputs[i];
+    if (inputs[i].term == kAbsent && input.fallback && input.setting >= Setting::Variable) {
+      valid = lookUpSetting(input.setting, {input.fallback->asText(), location}, result.subject) && valid;
+      continue;
+    }
     if (inputs[i].term == kAbsent && input.fallback) inputs[i].term = typing_.constant(*input.fallback, true);
     if (inputs[i].term == Typing::invalid()) {
       valid = false;
@@ -166,7 +180,8 @@ const TermChecker::Application& TermChecker::apply(const NodeType& type, std::sp
   }
   if (!valid) return result;
   result.choice = *choice;
-  result.subject.generic = choice->generic;
+  const bool namesNoGeneric = choice->generic == kAny && !choice->overload->inputs.empty();
+  result.subject.generic = namesNoGeneric ? choice->overload->inputs[0] : choice->generic;
   return result;
 }
 
@@ -176,8 +191,11 @@ TermId TermChecker::pureTerm(const Application& application) {
   const Type type = substitute(overload->result, application.choice.generic);
   Kind kind = overload->joins ? Kind::Join : Kind::Node;
   if (type == kMachine) kind = Kind::Machine;
+  if (application.type->function) kind = Kind::Call;
   const TermId term = typing_.add(kind, type, application.inputs, application.subject);
-  if (term != Typing::invalid()) context_.graph.terms[term].overload = overload;
+  if (term == Typing::invalid()) return term;
+  context_.graph.terms[term].overload = overload;
+  context_.graph.terms[term].nodeType = application.type;
   return term;
 }
 

@@ -1,5 +1,6 @@
-// What the parts of lowering share. A graph is lowered once for its instances and, if Run behavior names it, once
-// more as a call, with its variables and machines in registers (rule 5.9). Each of the two is a unit.
+// What the parts of lowering share. A behavior's graph is lowered once for its instances and, if Run behavior names
+// it, once more as a call, with its variables and machines in registers (rule 5.9). Each of the two is a context, in
+// which the functions that it calls are lowered too. Each lowering of a graph is a unit.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +10,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include <map>
 #include "runtime/code/assembler.hpp"
+#include "runtime/compile/call_graph.hpp"
 #include "runtime/compile/graph.hpp"
 #include "runtime/compile/term_plan.hpp"
 
@@ -23,27 +26,33 @@ struct SharedCode {
   Place link;
 };
 
-// One lowering of a behavior as a call.
-struct Callee {
+struct Callee;
+
+// Whose variables and machines a unit works on.
+struct Context {
   BehaviorId behavior{};
+  Callee* run = nullptr;                            // Null for an instance's.
+  std::unordered_map<uint32_t, Callee*> functions;  // By graph: those that serve all their calls.
+  std::unordered_map<uint32_t, Place> memory;       // By site.
+  std::map<ActionId, Press> presses;
+  std::vector<Place> cleared;  // What a run keeps in place of an instance's columns.
+};
+
+// One lowering of a graph as a call.
+struct Callee {
+  const Graph* graph = nullptr;
+  Context* context = nullptr;
   std::optional<Label> back;  // If it serves one call only: where that goes on.
   SharedCode body;
+  Label begun{};  // Follows the clearing of its context.
   uint32_t frame = 0;
   Place record;
   std::unordered_map<VariableId, Places> variables;
   std::unordered_map<VariableId, Operands> initialValues;
   std::unordered_map<MachineId, MachineId> machines;
-  std::vector<Place> owners;  // Those of its variables that are texts or lists.
+  std::vector<Place> owners;  // Those of its variables' slots that are references.
   std::optional<Instruction> dropVariables;
   std::optional<SharedCode> reset;
-};
-
-// What is known of a behavior as something to call.
-struct CallPlan {
-  uint32_t cycle = 0;  // Behaviors with the same number can reach each other.
-  bool waits = false;
-  bool writtenOut = false;  // Small enough for each call to have a copy of its own.
-  Callee* shared = nullptr;
 };
 
 struct Workshop {
@@ -51,27 +60,36 @@ struct Workshop {
     if (profile) code.emit(Op::Mark);
   }
 
+  // A slot that begins as 0, for each instance or for each run of a behavior.
+  Place addMemory(Context& context, bool isTimestamp);
+  Press press(Context& context, ActionId action);
+
+  // Enters a flow among those who hear a trigger. `subject` is the event or machine that it belongs to.
+  void addListener(BehaviorId behavior, Trigger trigger, uint32_t subject, const Listener& listener);
+
   Program& program;
   Assembler& code;
+  const std::vector<Graph>& graphs;
+  const CallGraph& calls;
   bool profile = false;
-  Place reading;                 // Counts the readings that use routines.
-  std::vector<Place> ownerPool;  // For the texts and lists that one reading makes.
-  Table<BehaviorId, CallPlan> calls;
-  std::deque<Callee> callees;
-  std::unordered_map<const Kernel*, uint32_t> kernels;
-  std::set<MachineId> machinesWithVisits;
+  std::vector<bool> writtenOut = {};  // By graph: small enough for each call to have a copy of its own.
+  std::vector<Place> ownerPool = {};  // For the texts and lists that one reading makes.
+  std::vector<Place> handOvers = {};  // Hold the results of a recursive call while its frame goes back to the caller.
+  std::deque<Context> contexts = {};
+  std::deque<Callee> callees = {};
+  std::unordered_map<uint32_t, Callee*> runs = {};  // By graph: those that serve all their calls.
+  std::unordered_map<const Kernel*, uint32_t> kernels = {};
+  std::set<MachineId> machinesWithVisits = {};
 };
 
 struct Unit {
-  Places variable(VariableId id) const {
-    const Variable& declared = shop.program.variables[id];
-    return callee != nullptr && declared.owner ? callee->variables.at(id) : declared.places;
-  }
+  Places variable(VariableId id) const;
+  const Machine& machine(MachineId id) const;
+  Place memory(uint32_t site, bool isTimestamp) const;
 
-  const Machine& machine(MachineId id) const {
-    const bool inCall = callee != nullptr && shop.program.machines[id].scope == Machine::Scope::Local;
-    return shop.program.machines[inCall ? callee->machines.at(id) : id];
-  }
+  // Whether it is called in the middle of a reading, and whether that can be one of its own.
+  bool isPure() const { return graph.function != nullptr && graph.function->document->isPure; }
+  bool interruptsItself() const { return isPure() && shop.calls.isRecursive(graph.number); }
 
   struct DataOutput {
     Places places;
@@ -82,11 +100,13 @@ struct Unit {
   const Graph& graph;
   const TermPlan& plan;
   uint32_t firstSite = 0;
+  Context& context;
   Callee* callee = nullptr;
-  std::vector<DataOutput> outputs;  // Beside the plan's; empty for nodes that the unit never runs.
+  std::vector<DataOutput> outputs = {};  // Beside the plan's; empty for nodes that the unit never runs.
+  std::unordered_map<NodeId, Label> ruleEntries = {};
 };
 
-// Enters a flow of the unit among those who hear a trigger. `subject` is the event or machine that it belongs to.
-void addListener(const Unit& unit, Trigger trigger, uint32_t subject, const Listener& listener);
+// The order of a listener that notes a press. Those of nodes and rules follow.
+inline constexpr uint32_t kFirstOrder = 0;
 
 }  // namespace etho

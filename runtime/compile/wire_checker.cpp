@@ -10,6 +10,12 @@
 namespace etho {
 namespace {
 
+std::optional<ExecPort> numberedPort(std::string_view name) {
+  ExecPort port{name};
+  std::from_chars(name.data(), name.data() + name.size(), port.value);
+  return std::to_string(port.value) == name ? std::optional(port) : std::nullopt;
+}
+
 class WireChecker {
  public:
   explicit WireChecker(CheckContext& context) : context_(context), graph_(context.graph), reporter_(context.reporter) {}
@@ -57,17 +63,30 @@ class WireChecker {
       return false;
     };
     if (allowed(document.out, !node.is(NodeKind::Pure), "")) connectOutputs(node);
-    const bool branches = type.execOutputs.size() == 2;
+    const bool branches = std::count(type.execOutputs.begin(), type.execOutputs.end(), "false") != 0;
     if (allowed(document.otherwise, type.hasElse, branches ? R"(write "out": { "false": ... })" : "")) {
       node.otherwise = addWires(*document.otherwise);
     }
-    if (allowed(document.then, !node.is(NodeKind::Pure) && !type.breaks,
-                "nothing runs after it; use the loop's 'then'")) {
+    if (allowed(document.then, !node.is(NodeKind::Pure) && !type.breaks && !type.returns,
+                type.breaks ? "nothing runs after it; use the loop's 'then'" : "nothing runs after it")) {
       node.then = addWires(*document.then);
     }
     node.wires.size = static_cast<uint32_t>(graph_.wires.size()) - node.wires.first;
     if (node.then.size == 0) return;
     for (uint32_t wire = node.wires.first; wire < node.then.first; ++wire) graph_.wires[wire].workLeft = true;
+  }
+
+  // Whether the node may have work left after one of its outputs, apart from a loop's and its `then`.
+  bool mayRunAnother(const Node& node, size_t output) const {
+    const PortSource source = node.type->moreExecOutputs;
+    if (source == PortSource::Branches) return true;
+    if (output + 1 == outputs_.size()) return false;
+    if (source != PortSource::States) return source == PortSource::Numbers;
+    const StateTree& tree = *machineOf(node)->tree;
+    const auto state = static_cast<StateId>(outputs_[output].port.value);
+    const auto next = static_cast<StateId>(outputs_[output + 1].port.value);
+    const StateId region = tree.regionOf(state).owner;
+    return tree.contains(state, next) || (region != kNoState && tree.contains(tree.around(region, 1), next));
   }
 
   void connectOutputs(Node& node) {
@@ -77,17 +96,14 @@ class WireChecker {
       if (const std::optional<ExecPort> port = findOutput(node, member); port && wired)
         outputs_.push_back({*port, &member});
     }
-    const bool states = node.type->moreExecOutputs == PortSource::States;
     std::stable_sort(outputs_.begin(), outputs_.end(),
                      [](const NamedOutput& a, const NamedOutput& b) { return a.port.value < b.port.value; });
     for (size_t i = 0; i < outputs_.size(); ++i) {
       const Range wires = addWires(*outputs_[i].targets);
-      const bool holdsNext = states && i + 1 < outputs_.size() &&
-                             machineOf(node)->tree->contains(static_cast<StateId>(outputs_[i].port.value),
-                                                             static_cast<StateId>(outputs_[i + 1].port.value));
+      const bool moreFollow = mayRunAnother(node, i);
       for (uint32_t wire = wires.first; wire < wires.first + wires.size; ++wire) {
         graph_.wires[wire].inLoop = node.type->loops;
-        graph_.wires[wire].workLeft |= node.type->loops || holdsNext;
+        graph_.wires[wire].workLeft |= node.type->loops || moreFollow;
       }
       graph_.ports.push_back(outputs_[i].port);
       graph_.portWires.push_back(wires);
@@ -100,6 +116,14 @@ class WireChecker {
     const Name name = member.key();
     if (type.moreExecOutputs == PortSource::States) return findStatePort(node, name);
     if (type.moreExecOutputs == PortSource::Values) return findValuePort(node, name);
+    if (type.moreExecOutputs == PortSource::Branches) return ExecPort{name.text};
+    if (type.moreExecOutputs == PortSource::Numbers) {
+      const std::optional<ExecPort> port = numberedPort(name.text);
+      if (!port)
+        reporter_.error(name.location, concat(quote(type.name), " has no exec output ", quote(name.text)),
+                        R"(number its outputs: "1", "2", ...)");
+      return port;
+    }
     if (std::find(type.execOutputs.begin(), type.execOutputs.end(), name.text) != type.execOutputs.end()) {
       return ExecPort{name.text};
     }
@@ -125,10 +149,8 @@ class WireChecker {
 
   std::optional<ExecPort> findValuePort(const Node& node, const Name& name) {
     const TermId value = graph_.operands[node.inputs.first];
-    ExecPort port{name.text};
-    if (value == kAbsent || graph_.terms[value].type != kInt) return port;
-    std::from_chars(name.text.data(), name.text.data() + name.text.size(), port.value);
-    if (std::to_string(port.value) == name.text) return port;
+    if (value == kAbsent || graph_.terms[value].type != kInt) return ExecPort{name.text};
+    if (const std::optional<ExecPort> port = numberedPort(name.text)) return port;
     reporter_.error(name.location, concat("the value is an int, so it is never ", quote(name.text)),
                     R"(name each output like an int, as in "3"; for the rest, write "else" beside "out")");
     return std::nullopt;

@@ -17,7 +17,7 @@ Crowd::Crowd(const Program& program, BehaviorId behavior, Heap& heap)
   }
 }
 
-Row Crowd::add(Instance instance) {
+Row Crowd::add(Instance instance, Slot randomState) {
   if (size_ == std::numeric_limits<uint32_t>::max() - 1) heap_.budget().runOut();
   heap_.budget().charge(bytesPerInstance());
   if (size_ / kLanes == chunks_.size()) {
@@ -29,6 +29,7 @@ Row Crowd::add(Instance instance) {
   }
   const Row row = rowAt(size_++);
   initial_[kSelf.index()] = toSlot(instance);
+  initial_[kRandomState.index()] = randomState;
   for (size_t column = 0; column < initial_.size(); ++column)
     row.chunk->columns()[column].lanes[row.lane] = initial_[column];
   for (const uint32_t column : owners_) Heap::retain(initial_[column]);
@@ -94,6 +95,7 @@ void Crowd::closeGaps() {
         to.chunk->columns()[column].lanes[to.lane] = from[column].lanes[lane];
       to.chunk->present = to.chunk->existing = to.chunk->started = to.chunk->present | laneBit(to.lane);
       ((old.suspended & laneBit(lane)) != 0 ? to.chunk->suspended : to.chunk->listening) |= laneBit(to.lane);
+      if ((old.slowed & laneBit(lane)) != 0) to.chunk->slowed |= laneBit(to.lane);
     });
   }
   size_ = size;

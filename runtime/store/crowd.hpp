@@ -21,6 +21,7 @@ struct alignas(Column) Chunk {
   Mask started = 0;
   Mask suspended = 0;  // By an error. It does not listen.
   Mask sealed = 0;     // Its machines are in no state for good.
+  Mask slowed = 0;     // It has a time scale of its own.
 };
 
 // Where one instance is.
@@ -57,7 +58,7 @@ class Crowd {
     return row && row.is(&Chunk::present) ? row : Row();
   }
 
-  Row add(Instance instance);
+  Row add(Instance instance, Slot randomState);
   void remove(Row row);
 
   // Notes that the crowd needs settle(), and says whether that is news.

@@ -14,21 +14,22 @@ constexpr auto kLater = [](const Schedule::Due& a, const Schedule::Due& b) { ret
 }  // namespace
 
 // A wait lies at the level of the highest digit in which its time differs from the clock.
-unsigned Schedule::levelOf(Time time) const {
-  return static_cast<unsigned>(std::bit_width(static_cast<uint64_t>(time ^ now_) >> kGrainBits | 1U) - 1) / kDigitBits;
+unsigned Schedule::Wheel::levelOf(Time time) const {
+  return static_cast<unsigned>(std::bit_width(static_cast<uint64_t>(time ^ now) >> kGrainBits | 1U) - 1) / kDigitBits;
 }
 
 inline void Schedule::insert(WaitId id) {
   Wait& wait = waits_[id];
-  const Time time = std::max(wait.due, now_);
-  const unsigned level = levelOf(time);
+  Wheel& wheel = wheelOf(wait.clock);
+  const Time time = std::max(wait.due, wheel.now);
+  const unsigned level = wheel.levelOf(time);
   const unsigned digit = digitOf(time, level);
   wait.bucket = static_cast<uint16_t>(level * kDigits + digit);
-  Bucket& bucket = buckets_[wait.bucket];
+  Bucket& bucket = wheel.buckets[wait.bucket];
   wait.ofBucket = {bucket.last, 0};
   (bucket.last != 0 ? waits_[bucket.last].ofBucket.next : bucket.first) = id;
   bucket.last = id;
-  occupied_[level] |= uint64_t{1} << digit;
+  wheel.occupied[level] |= uint64_t{1} << digit;
 }
 
 WaitId Schedule::addUntimed() {
@@ -43,10 +44,11 @@ WaitId Schedule::addUntimed() {
   return id;
 }
 
-WaitId Schedule::add(Time due, Time now) {
-  now_ = now;  // It falls behind only while there is no wait to advance.
+WaitId Schedule::add(ClockId clock, Time due, Time now) {
+  wheelOf(clock).now = now;  // It falls behind only while there is no wait to advance.
   const WaitId id = addUntimed();
   waits_[id].due = due;
+  waits_[id].clock = clock;
   insert(id);
   return id;
 }
@@ -59,13 +61,25 @@ void Schedule::bringBack(const Due& due, Time now) {
   insert(due.wait);
 }
 
+inline void Schedule::takeOut(const Wait& wait) {
+  Bucket& bucket = wheelOf(wait.clock).buckets[wait.bucket];
+  const auto [previous, next] = wait.ofBucket;
+  (previous != 0 ? waits_[previous].ofBucket.next : bucket.first) = next;
+  (next != 0 ? waits_[next].ofBucket.previous : bucket.last) = previous;
+}
+
+void Schedule::postpone(WaitId id, Time earliest, Time by) {
+  Wait& wait = waits_[id];
+  if (wait.bucket == kNoBucket || wait.due == kNever) return;
+  takeOut(wait);
+  wait.due = std::max(wait.due, earliest);
+  wait.due = by > 0 ? after(wait.due, by) : wait.due + by;
+  insert(id);
+}
+
 void Schedule::remove(WaitId id) {
   Wait& wait = waits_[id];
-  if (wait.bucket != kNoBucket) {
-    const auto [previous, next] = wait.ofBucket;
-    (previous != 0 ? waits_[previous].ofBucket.next : buckets_[wait.bucket].first) = next;
-    (next != 0 ? waits_[next].ofBucket.previous : buckets_[wait.bucket].last) = previous;
-  }
+  if (wait.bucket != kNoBucket) takeOut(wait);
   wait.order = 0;
   wait.ofBucket.next = std::exchange(free_, id);
   --count_;
@@ -74,38 +88,23 @@ void Schedule::remove(WaitId id) {
 void Schedule::repeat(WaitId id, Time period) {
   Wait& wait = waits_[id];
   wait.due = after(wait.due, period);
-  if (wait.due > now_) return insert(id);
-  repeated_.push_back({wait.due, wait.order, id});
+  if (wait.due > wheelOf(wait.clock).now) return insert(id);
+  repeated_.push_back(entryOf(id));
   std::push_heap(repeated_.begin(), repeated_.end(), kLater);
 }
 
-void Schedule::link(WaitId id, Wait::Links Wait::*list, Slot& first) {
-  waits_[id].*list = {0, static_cast<WaitId>(first)};
-  if (first != 0) (waits_[first].*list).previous = id;
-  first = id;
-}
-
-void Schedule::unlink(WaitId id, Wait::Links Wait::*list, Slot& first) {
-  const auto [previous, next] = waits_[id].*list;
-  if (next != 0) (waits_[next].*list).previous = previous;
-  if (previous != 0) {
-    (waits_[previous].*list).next = next;
-  } else {
-    first = next;
-  }
-}
-
-void Schedule::emptyBucket(unsigned level, unsigned digit) {
-  occupied_[level] &= ~(uint64_t{1} << digit);
-  for (WaitId id = std::exchange(buckets_[level * kDigits + digit], {}).first; id != 0;) {
+void Schedule::emptyBucket(Wheel& wheel, unsigned level, unsigned digit) {
+  wheel.occupied[level] &= ~(uint64_t{1} << digit);
+  for (WaitId id = std::exchange(wheel.buckets[level * kDigits + digit], {}).first; id != 0;) {
     Wait& wait = waits_[id];
     const WaitId next = wait.ofBucket.next;
-    if (wait.due <= now_) {
+    if (wait.due <= wheel.now) {
       wait.bucket = kNoBucket;
       Due& due = due_.emplace_back();
       due.time = wait.due;
       due.order = wait.order;
       due.wait = id;
+      due.clock = wait.clock;
     } else {
       insert(id);
     }
@@ -128,16 +127,19 @@ void Schedule::sortDue() {
   }
 }
 
-void Schedule::advance(Time now) {
-  const unsigned top = levelOf(now);
-  now_ = now;
+void Schedule::beginTick() {
   due_.clear();
   taken_ = 0;
+}
+
+void Schedule::advance(ClockId clock, Time now) {
+  Wheel& wheel = wheelOf(clock);
+  const unsigned top = wheel.levelOf(now);
+  wheel.now = now;
   for (unsigned level = 0; level <= top; ++level) {
     const Mask passed = level < top ? kAllLanes : lanesBelow(digitOf(now, level) + 1);
-    forEachLane(occupied_[level] & passed, [&](int digit) { emptyBucket(level, digit); });
+    forEachLane(wheel.occupied[level] & passed, [&](int digit) { emptyBucket(wheel, level, digit); });
   }
-  sortDue();
 }
 
 WaitId Schedule::nextDue() {

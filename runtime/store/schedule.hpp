@@ -1,5 +1,5 @@
-// The waits and timers of a world, in a hierarchical timing wheel: adding and cancelling take constant time, and a
-// tick looks only at those that are due or nearly so.
+// The waits and timers of a world, in a hierarchical timing wheel for each clock: adding and cancelling take constant
+// time, and a tick looks only at those that are due or nearly so.
 #pragma once
 
 #include <array>
@@ -23,6 +23,9 @@ struct Wait {
 
     Host,       // For the host to complete.
     Completed,  // Its completion is on its way.
+    Tick,       // For the next.
+    Event,      // With a time too.
+    Fork,       // No flow itself: it holds the frames that its branches share.
   };
 
   struct Links {
@@ -37,36 +40,66 @@ struct Wait {
   Visit visit{};
   uint32_t resume = 0;  // An address or, for a timer, which of its behavior's it is.
   Kind kind = Kind::Delay;
+  ClockId clock = ClockId::Game;
   uint16_t bucket = 0;
   Links ofBucket;
   Links ofInstance;
   Links ofVisit;
 };
 
+// Lists of waits, whose first item is kept elsewhere. `records` gives what has the links of a wait.
+template <class Record>
+void linkWait(auto& records, WaitId id, Wait::Links Record::*list, Slot& first) {
+  records[id].*list = {0, static_cast<WaitId>(first)};
+  if (first != 0) (records[static_cast<WaitId>(first)].*list).previous = id;
+  first = id;
+}
+
+template <class Record>
+void unlinkWait(auto& records, WaitId id, Wait::Links Record::*list, Slot& first) {
+  const auto [previous, next] = records[id].*list;
+  if (next != 0) (records[next].*list).previous = previous;
+  if (previous != 0) {
+    (records[previous].*list).next = next;
+  } else {
+    first = next;
+  }
+}
+
 class Schedule {
  public:
   struct Due {
-    bool operator<(const Due& other) const { return std::tie(time, order) < std::tie(other.time, other.order); }
+    bool operator<(const Due& other) const {
+      return std::tie(clock, time, order) < std::tie(other.clock, other.time, other.order);
+    }
 
     Time time;
     uint64_t order;
     WaitId wait;
+    ClockId clock;
   };
 
-  Schedule() : waits_(1) {}
+  explicit Schedule(size_t clocks) : waits_(1), wheels_(clocks) {}
 
   bool empty() const { return count_ == 0; }
   Wait& operator[](WaitId id) { return waits_[id]; }
 
   // It is not due before the next advance(), whatever its time.
   // The caller fills in the rest of it.
-  WaitId add(Time due, Time now);
+  WaitId add(ClockId clock, Time due, Time now);
   WaitId addUntimed();
   void remove(WaitId id);
 
   // Takes a wait that is due out of this tick, and puts it back, if it is still there, to be due in the next.
   void setAside(WaitId id);
   void bringBack(const Due& due, Time now);
+
+  // Only before a tick advances the wheels. A wait without a time stays as it is.
+  void postpone(WaitId id, Time earliest, Time by);
+
+  // Names a wait for as long as it lasts.
+  Due entryOf(WaitId id) const { return {waits_[id].due, waits_[id].order, id, waits_[id].clock}; }
+  bool lasts(const Due& entry) const { return waits_[entry.wait].order == entry.order; }
 
   // A token is a wait's id and the low half of its order, so one that is stale names nothing.
   Token tokenOf(WaitId id) const { return static_cast<Token>(waits_[id].order << 32U | id); }
@@ -78,13 +111,12 @@ class Schedule {
   // Gives a timer that has fallen due its next time, which may be due in this tick too.
   void repeat(WaitId id, Time period);
 
-  // Lists whose first item is kept elsewhere.
-  void link(WaitId id, Wait::Links Wait::*list, Slot& first);
-  void unlink(WaitId id, Wait::Links Wait::*list, Slot& first);
+  // A tick advances each clock that runs, between these two.
+  void beginTick();
+  void advance(ClockId clock, Time now);
+  void sortDue();
 
-  void advance(Time now);
-
-  // The next wait that is due, by time and then in the order begun; 0 if there is none. It must be removed or
+  // The next wait that is due, by clock, by time and then in the order begun; 0 if there is none. It must be removed or
   // repeated before the next is asked for.
   WaitId nextDue();
 
@@ -108,21 +140,28 @@ class Schedule {
     WaitId last = 0;
   };
 
-  unsigned levelOf(Time time) const;
+  struct Wheel {
+    unsigned levelOf(Time time) const;
+
+    Time now = 0;
+    std::array<uint64_t, kLevels> occupied{};
+    std::array<Bucket, kNoBucket> buckets{};
+  };
+
+  Wheel& wheelOf(ClockId clock) { return wheels_[static_cast<size_t>(clock)]; }
   static unsigned digitOf(Time time, unsigned level) {
     return time >> (kGrainBits + level * kDigitBits) & (kDigits - 1);
   }
   void insert(WaitId id);
-  void emptyBucket(unsigned level, unsigned digit);
-  void sortDue();
+  void takeOut(const Wait& wait);
+  void emptyBucket(Wheel& wheel, unsigned level, unsigned digit);
 
   std::vector<Wait> waits_;
   WaitId free_ = 0;
   uint64_t count_ = 0;
   uint64_t begun_ = 0;
-  Time now_ = 0;
-  std::array<Bucket, kNoBucket> buckets_{};
-  std::array<uint64_t, kLevels> occupied_{};
+  std::vector<Wheel> wheels_;
+
   std::vector<Due> due_;  // Sorted.
   std::vector<Due> merged_;
   size_t taken_ = 0;

@@ -2,6 +2,7 @@
 #include "runtime/store/store.hpp"
 
 #include <algorithm>
+#include "runtime/value/random.hpp"
 
 namespace etho {
 
@@ -11,23 +12,24 @@ class Store::OneLane {
   OneLane(Store& store, const Machine& machine, Row row)
       : store_(store),
         row_(machine.scope == Machine::Scope::Local ? row : Row()),
-        cells_(row_ ? row.slots() : &store.slots_[store.program.slotOf({machine.leaf.read().space(), 0})]),
-        stride_(row_ ? kLanes : 1) {}
+        cells_(row_ ? row.slots() : &store.slots_[store.program.slotOf({machine.leaves[0].read().space(), 0})]),
+        stride_(row_ ? kLanes : 1),
+        now_(machine.scope == Machine::Scope::Call ? store.now() : store.now(machine.clock)) {}
 
   template <class Visitor>
   void split(StateCell cell, const Visitor& visit) const {
     visit(*this, cells_[cell.read().index() * stride_]);
   }
   void write(StateCell cell, Slot value, MoveKey /*key*/) const { cells_[cell.read().index() * stride_] = value; }
-  Time now() const { return store_.now(); }
+  Time now() const { return now_; }
   Slot nextMoveNumber() const { return ++store_.moveNumber_; }
   void queue(const Move& move) const { store_.queueMove(move, row_); }
 
-  void endVisits(const Machine& machine, uint32_t kept, Visit next) const {
+  void endVisits(const Machine& machine, Levels left, Visit next) const {
     const Row running = store_.flow.row;  // A host's node can move another instance's machine.
     if (!row_ || (row_.chunk == running.chunk && row_.lane == running.lane))
-      store_.flow.visit = store_.flow.visit.afterOwnMove(kept, next);
-    store_.cancelVisits(machine, row_, kept);
+      store_.flow.visit = store_.flow.visit.afterOwnMove(left, next);
+    store_.cancelVisits(machine, row_, left);
   }
 
  private:
@@ -35,15 +37,21 @@ class Store::OneLane {
   Row row_;
   Slot* cells_;
   size_t stride_;
+  Time now_;
 };
 
-Store::Store(const Program& compiled, const Limits& chosen)
+Store::Store(const Program& compiled, const Limits& chosen, int64_t seed)
     : program(compiled),
       limits(chosen),
       budget(chosen.memory),
       heap(budget),
       names(compiled.scene.names),
-      slots_(compiled.slotCount()) {}
+      schedule(compiled.clocks.size()),
+      clocks(*this),
+      slots_(compiled.slotCount()),
+      seed_(seed) {
+  firstAwaiting_.resize(compiled.events.size());
+}
 
 void Store::initialize() {
   Slot* constants = slots_.data() + program.slotOf({Space::Constant, 0});
@@ -79,7 +87,8 @@ void Store::settle() {
 }
 
 Row Store::create(BehaviorId behavior) {
-  const Row row = disturb(behavior).add({behavior, ++serial_});
+  ++serial_;
+  const Row row = disturb(behavior).add({behavior, serial_}, random::firstState(seed_, serial_));
   if (++instances_ > mostInstances_) {
     mostInstances_ = instances_;
     workLeft_ += kWorkPerInstance;
@@ -116,7 +125,7 @@ void Store::remove(Row row) {
   --instances_;
 }
 
-Slot* Store::post(Message::Kind kind, EventId event, Instance to) {
+Slot* Store::post(Message::Kind kind, EventId event, Instance to, Instance sender) {
   const size_t width =
       (kind < Message::Kind::Start ? program.events[event].width : 0) + (kind == Message::Kind::Complete ? 1 : 0);
   spendWork(1);
@@ -125,6 +134,7 @@ Slot* Store::post(Message::Kind kind, EventId event, Instance to) {
   message.kind = kind;
   message.event = event;
   message.to = to;
+  message.sender = sender;
   for (size_t i = 0; i < width; ++i) mail.arguments.push_back(0);
   return mail.arguments.data() + mail.arguments.size() - width;
 }
@@ -132,6 +142,17 @@ Slot* Store::post(Message::Kind kind, EventId event, Instance to) {
 void Store::setState(const Machine& machine, Row row, StateId target, MoveMode mode) {
   if (machine.scope == Machine::Scope::Local && row.is(&Chunk::sealed)) return;
   etho::setState(OneLane(*this, machine, row), machine, target, mode);
+}
+
+std::vector<StateId> Store::activeStates(const Machine& machine, Row row) const {
+  const StateTree& tree = *machine.tree;
+  std::vector<StateId> active;
+  for (uint32_t region = 0; region < machine.leaves.size(); ++region) {
+    auto state = static_cast<StateId>(read(machine.leaves[region].read(), row));
+    for (; state != kNoState && tree[state].region == region; state = tree[state].parent) active.push_back(state);
+  }
+  std::sort(active.begin(), active.end());
+  return active;
 }
 
 void Store::queueMove(const Move& move, Row row) {

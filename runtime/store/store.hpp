@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/store/clocks.hpp"
 #include "runtime/store/crowd.hpp"
 #include "runtime/store/schedule.hpp"
 #include "runtime/store/set_state.hpp"
@@ -18,7 +19,7 @@ namespace etho {
 
 struct QueuedMove {
   Move move;
-  Row row;  // None for a global machine.
+  Row row;  // None for a global machine, unless it is for this instance alone to catch up on.
 };
 
 struct Message {
@@ -28,6 +29,7 @@ struct Message {
   uint16_t more = 0;  // A Start also stands for so many of the instances created next, all of one behavior.
   EventId event{};
   Instance to;
+  Instance sender;
 };
 
 // The arguments of each event follow those of the one before. They own their texts and lists.
@@ -49,11 +51,30 @@ struct RunningFlow {
   Row row;
   Visit visit = Visit::none();
   Time waitsFrom = kFromNow;  // Rule 4.9.
+  WaitId fork = 0;            // The innermost that it is a branch of.
+  Token ticking{};            // The wait for a tick that it has gone on from, if that is kept for it to wait again.
+  uint32_t goesOnAt = 0;      // After a Wait: the address at which the flow goes on at once, or 0.
+};
+
+// What only the waits of forks and for events need.
+struct Ties {
+  WaitId fork = 0;  // That it is a branch of.
+  Wait::Links ofFork;
+  EventId event{};
+  Wait::Links ofEvent;
+
+  // Of a fork.
+  Slot firstBranch = 0;
+  int64_t depth = 0;        // Of the call that it is in.
+  uint32_t nextBranch = 0;  // The address of one that is still to begin.
+  bool firstIsEnough = false;
+  bool lostBranch = false;  // One was cancelled, so not all can end.
+  bool isRunning = false;   // Its frames are in the registers.
 };
 
 class Store {
  public:
-  Store(const Program& compiled, const Limits& chosen);
+  Store(const Program& compiled, const Limits& chosen, int64_t seed);
 
   // Gives the constants, the globals and the crowds their first values.
   void initialize();
@@ -72,7 +93,9 @@ class Store {
 
   // One of the fixed globals, or an event's parameter.
   Slot& fixed(Operand global) { return slots_[global.index()]; }
+  // Of the running flow's clock.
   Time now() const { return fromSlot<Time>(slots_[kNow.index()]); }
+  Time now(ClockId clock) const { return clocks.differ() ? clocks.now(clock) : now(); }
 
   Row find(Instance instance) const {
     return instance && crowds.has(instance.behavior()) ? crowds[instance.behavior()].find(instance) : Row();
@@ -88,7 +111,7 @@ class Store {
   void remove(Row row);
 
   // Queues a message, and gives the slots for its event's arguments.
-  Slot* post(Message::Kind kind, EventId event, Instance to);
+  Slot* post(Message::Kind kind, EventId event, Instance to, Instance sender = {});
   static uint64_t bytesOf(const Mail& mail) {
     return mail.messages.size() * sizeof(Message) + mail.arguments.size() * sizeof(Slot);
   }
@@ -96,12 +119,35 @@ class Store {
   // `row` is ignored unless the machine is local.
   void setState(const Machine& machine, Row row, StateId target, MoveMode mode);
   void queueMove(const Move& move, Row row);
-  void cancelVisits(const Machine& machine, Row row, uint32_t kept);
+  void cancelVisits(const Machine& machine, Row row, Levels levels);
+  bool isActive(const Machine& machine, Row row, StateId state) const {
+    return machine.tree->contains(state, static_cast<StateId>(read(machine.leafOf(state).read(), row)));
+  }
+
+  // Each before those inside it.
+  std::vector<StateId> activeStates(const Machine& machine, Row row) const;
 
   void beginTimers(Row row);
 
   // Makes the running flow, which is in `frame`, wait or, if it may not, end. Either way its registers are given up.
-  void beginWait(double seconds, uint32_t frame, uint32_t resume);
+  void beginWait(double seconds, uint32_t frame, uint32_t resume, std::optional<EventId> event = {});
+  void awaitTick(uint32_t frame, uint32_t resume);
+
+  // The waits of the running flow's instance at a node. Each is passed to `visit`, which may cancel it.
+  void forEachWaitAt(uint32_t site, Fuel& fuel, const std::function<void(WaitId)>& visit);
+  void cancelWait(WaitId id, Row row);
+
+  // Those that wait for an event, of one instance or of all, in the order begun.
+  bool isAwaited(EventId event) const { return firstAwaiting_[event] != 0; }
+  void findAwaiting(EventId event, Row row, std::vector<Schedule::Due>& found);
+
+  // In forks.cpp.
+  void beginFork(uint32_t frame, bool firstIsEnough);
+  void beginBranch(uint32_t next) { ties_[flow.fork].nextBranch = next; }
+  void endBranch(uint32_t frame, uint32_t resume);
+  bool isPlain(WaitId id) {
+    return schedule[id].frames == 0 && schedule[id].kind != Wait::Kind::Event && forkOf(id) == 0;
+  }
 
   // The wait of a latent node exists before the node's function runs, so that the function can complete it.
   Token issueToken(uint32_t kernel);
@@ -116,6 +162,9 @@ class Store {
 
   // Removes a wait that is due, and gives its flow its registers back.
   void endWait(WaitId id, Row row);
+
+  // Like endWait(), but where it can it keeps the wait as flow.ticking, since the flow mostly waits there again.
+  void interruptWait(WaitId id, Row row);
 
   void spill(uint32_t frame);
   void unspill(uint32_t frame);
@@ -150,6 +199,8 @@ class Store {
   InstanceNames names;
   Table<BehaviorId, Crowd> crowds;
   Schedule schedule;
+  std::vector<Schedule::Due> tickWaits;  // In the order begun. Some may have been cancelled.
+  Clocks clocks;
   std::vector<QueuedMove> moves;
   bool holdsGlobalMoves = false;  // Rule 4.6.
   std::vector<QueuedMove> heldMoves;
@@ -186,8 +237,20 @@ class Store {
   Crowd& disturb(BehaviorId behavior);
   Slot& firstWaitOf(Visit visit, Row row);
   Wait& addWait(WaitId id, Wait::Kind kind, Row row);
-  void joinVisit(WaitId id, Row row, Visit visit);
-  void cancelWait(WaitId id, Row row);
+  void leaveFlowIn(WaitId id, uint32_t resume);
+  void dropFlow();
+  void restoreFrames(Slot frames);
+
+  Ties& tiesOf(WaitId id);
+  WaitId forkOf(WaitId id) const { return id < ties_.size() ? ties_[id].fork : 0; }
+  void joinFork(WaitId id);
+  WaitId leaveFork(WaitId id);
+  WaitId removeFork(WaitId fork);
+  void loseBranch(WaitId fork);
+  void cancelBranches(WaitId fork);
+  void enterFork(WaitId fork);
+  void leaveForks();
+  void abandonForks();
   void keepFrames(uint32_t frame);
   bool flowMayWait() const { return flow.row.is(&Chunk::existing) && flow.visit != Visit::over(); }
   Slot removeWait(WaitId id, Row row);
@@ -198,7 +261,11 @@ class Store {
   std::vector<Slot> slots_;  // Globals, constants, registers and temporaries.
 
   std::vector<std::pair<const Frame*, size_t>> spilledOwners_;  // Where frames that own something are spilled.
+  std::vector<Ties> ties_;                                      // Beside the waits, as far as any has needed them.
+  std::vector<WaitId> forksEntered_;
+  Table<EventId, Slot> firstAwaiting_;
   std::map<Instance, Held> held_;
+  int64_t seed_;
   std::vector<Crowd*> disturbed_;
   uint64_t serial_ = 0;
   uint64_t moveNumber_ = 0;

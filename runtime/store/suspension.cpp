@@ -5,6 +5,8 @@
 namespace etho {
 
 void Store::abandonFlow() {
+  abandonForks();
+  if (const WaitId kept = schedule.find(flow.ticking)) cancelWait(kept, flow.row);
   for (const Operand owner : program.ownerRegisters) heap.release(std::exchange(slots_[program.slotOf(owner)], 0));
   for (; !spilledOwners_.empty(); spilledOwners_.pop_back()) {
     const auto [frame, position] = spilledOwners_.back();
@@ -29,7 +31,7 @@ void Store::hold(const QueuedMove& queued) {
 
 void Store::hold(WaitId id) {
   schedule.setAside(id);
-  held_[schedule[id].owner].waits.push_back({schedule[id].due, schedule[id].order, id});
+  held_[schedule[id].owner].waits.push_back(schedule.entryOf(id));
 }
 
 void Store::hold(const Message& completion, const Slot* arguments) {
@@ -48,7 +50,7 @@ void Store::resume(Row row) {
   const Held& held = kept.mapped();
   budget.refund(held.moves.size() * sizeof(Move));
   for (const Move& move : held.moves) queueMove(move, row);
-  for (const Schedule::Due& wait : held.waits) schedule.bringBack(wait, now());
+  for (const Schedule::Due& wait : held.waits) schedule.bringBack(wait, now(wait.clock));
   mail.messages.insert(mail.messages.end(), held.mail.messages.begin(), held.mail.messages.end());
   mail.arguments.insert(mail.arguments.end(), held.mail.arguments.begin(), held.mail.arguments.end());
 }

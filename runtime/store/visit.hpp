@@ -7,20 +7,30 @@
 
 namespace etho {
 
-// A visit that has ended has no waits left, so one that goes on is known by its machine and its state's depth.
+// Some of a machine's levels; see StateTree::State::level.
+struct Levels {
+  uint32_t first = 0;
+  uint32_t end = 0;
+};
+
+// A visit that has ended has no waits left, so one that goes on is known by its machine and its state's level.
 struct Visit {
   static constexpr Visit none() { return {}; }
   static constexpr Visit over() { return {static_cast<MachineId>(~0U), 0}; }
+  static constexpr Visit of(MachineId machine, uint32_t level) { return {machine, level + 1}; }
 
-  bool goesOn() const { return depth != 0; }
+  bool goesOn() const { return levelPlusOne != 0; }
+  uint32_t level() const { return levelPlusOne - 1; }
 
-  // What a flow of this visit belongs to once it has itself made a move that keeps `kept` levels, and sets `next`.
-  Visit afterOwnMove(uint32_t kept, Visit next) const { return machine == next.machine && depth > kept ? next : *this; }
+  // What a flow of this visit belongs to once it has itself made a move that leaves some levels, and sets `next`.
+  Visit afterOwnMove(Levels left, Visit next) const {
+    return machine == next.machine && level() >= left.first && level() < left.end ? next : *this;
+  }
 
   bool operator==(const Visit&) const = default;
 
   MachineId machine;
-  uint32_t depth;
+  uint32_t levelPlusOne;
 };
 
 }  // namespace etho

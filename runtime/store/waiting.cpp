@@ -1,10 +1,11 @@
 // How a flow becomes data while it waits, and a flow again.
 //
 // A wait keeps each frame that its flow is in, innermost first. Each is its plain registers, then its owners, then
-// its FrameTag, so that the list can be read from its end.
+// its number, so that the list can be read from its end. A branch of a fork keeps only the frames of its own calls.
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/code/operations.hpp"
 #include "runtime/store/store.hpp"
 
 namespace etho {
@@ -15,9 +16,9 @@ template <class Visitor>
 void forEachFrame(const Program& program, Slot frames, Visitor visit) {
   for (size_t end = sizeOf(frames); end > 0;) {
     const Slot* slots = objectAt(frames)->slots();
-    const FrameTag tag = FrameTag::unpack(slots[end - 1]);
-    end -= 1 + program.frames[tag.frame].size();
-    visit(tag, slots + end);
+    const Frame& frame = program.frames[slots[end - 1]];
+    end -= 1 + frame.size();
+    visit(frame, slots + end);
   }
 }
 
@@ -41,24 +42,24 @@ void Store::spill(uint32_t frame) {
 }
 
 void Store::unspill(uint32_t frame) {
-  if (program.frames[frame].owners > 0) spilledOwners_.pop_back();
-  restoreFrame(program.frames[frame], spilled.pop(program.frames[frame].size()));
+  const Frame& registers = program.frames[frame];
+  if (registers.owners > 0) spilledOwners_.pop_back();
+  for (uint32_t owner = registers.plain; owner < registers.size(); ++owner)
+    heap.release(read(registers[owner]));  // A routine's.
+  restoreFrame(registers, spilled.pop(registers.size()));
 }
 
 void Store::releaseFrames(Slot frames) {
-  forEachFrame(program, frames, [&](FrameTag tag, const Slot* slots) {
-    const Frame& frame = program.frames[tag.frame];
+  forEachFrame(program, frames, [&](const Frame& frame, const Slot* slots) {
     for (const Slot owned : std::span(slots + frame.plain, frame.owners)) heap.release(owned);
   });
   heap.release(frames);
 }
 
-Slot& Store::firstWaitOf(Visit visit, Row row) {
-  return at(program.machines[visit.machine].waits[visit.depth - 1], row);
-}
+Slot& Store::firstWaitOf(Visit visit, Row row) { return at(program.machines[visit.machine].waits[visit.level()], row); }
 
 Wait& Store::addWait(WaitId id, Wait::Kind kind, Row row) {
-  schedule.link(id, &Wait::ofInstance, row.firstWait());
+  linkWait(schedule, id, &Wait::ofInstance, row.firstWait());
   Wait& wait = schedule[id];
   wait.owner = row.instance();
   wait.frames = 0;
@@ -68,12 +69,28 @@ Wait& Store::addWait(WaitId id, Wait::Kind kind, Row row) {
   return wait;
 }
 
-void Store::joinVisit(WaitId id, Row row, Visit visit) {
-  schedule[id].visit = visit;
-  if (visit.goesOn()) schedule.link(id, &Wait::ofVisit, firstWaitOf(visit, row));
+// The flow's frames are in the draft.
+inline void Store::leaveFlowIn(WaitId id, uint32_t resume) {
+  Wait& wait = schedule[id];
+  wait.resume = resume;
+  wait.frames = std::exchange(draft, 0);
+  wait.visit = flow.visit;
+  if (flow.visit.goesOn()) linkWait(schedule, id, &Wait::ofVisit, firstWaitOf(flow.visit, flow.row));
+  if (flow.fork == 0) return;
+  joinFork(id);
+  leaveForks();
+}
+
+// The flow ends where it would have waited.
+void Store::dropFlow() {
+  releaseFrames(std::exchange(draft, 0));
+  if (flow.fork == 0) return;
+  ties_[flow.fork].lostBranch = true;
+  leaveForks();
 }
 
 void Store::cancelWait(WaitId id, Row row) {
+  if (forkOf(id) != 0) loseBranch(leaveFork(id));
   const Token token = schedule.tokenOf(id);
   const KernelTraits* latent =
       schedule[id].kind == Wait::Kind::Host ? program.kernels[schedule[id].due].traits.get() : nullptr;
@@ -86,15 +103,16 @@ void Store::cancelWait(WaitId id, Row row) {
 
 Slot Store::removeWait(WaitId id, Row row) {
   const Wait& wait = schedule[id];
-  schedule.unlink(id, &Wait::ofInstance, row.firstWait());
-  if (wait.visit.goesOn()) schedule.unlink(id, &Wait::ofVisit, firstWaitOf(wait.visit, row));
+  unlinkWait(schedule, id, &Wait::ofInstance, row.firstWait());
+  if (wait.visit.goesOn()) unlinkWait(schedule, id, &Wait::ofVisit, firstWaitOf(wait.visit, row));
+  if (wait.kind == Wait::Kind::Event) unlinkWait(ties_, id, &Ties::ofEvent, firstAwaiting_[ties_[id].event]);
   schedule.remove(id);
   budget.refund(sizeof(Wait));
   return wait.frames;
 }
 
-void Store::cancelVisits(const Machine& machine, Row row, uint32_t kept) {
-  for (uint32_t level = kept; level < machine.waits.size(); ++level) {
+void Store::cancelVisits(const Machine& machine, Row row, Levels levels) {
+  for (uint32_t level = levels.first; level < levels.end; ++level) {
     while (const auto id = static_cast<WaitId>(at(machine.waits[level], row))) {
       cancelWait(id, row ? row : find(schedule[id].owner));
     }
@@ -102,40 +120,93 @@ void Store::cancelVisits(const Machine& machine, Row row, uint32_t kept) {
 }
 
 void Store::beginTimers(Row row) {
+  const Behavior& behavior = program.behaviors[row.instance().behavior()];
+  const Time start = now(behavior.clock);
   uint32_t index = 0;
-  for (const Timer& timer : program.behaviors[row.instance().behavior()].timers) {
-    addWait(schedule.add(after(now(), timer.period), now()), Wait::Kind::Timer, row).resume = index++;
-  }
+  for (const Timer& timer : behavior.timers)
+    addWait(schedule.add(behavior.clock, after(start, timer.period), start), Wait::Kind::Timer, row).resume = index++;
 }
 
-// Moves all the frames that the running flow is in to the draft.
-inline void Store::keepFrames(uint32_t frame) {
-  for (FrameTag tag{frame, false};;) {
-    const Frame& registers = program.frames[tag.frame];
-    const std::optional<FrameTag> caller =
-        registers.isCall ? std::optional(FrameTag::unpack(read(registers[0]))) : std::nullopt;
+// Moves all the frames that the running flow is in to the draft, and to its forks.
+void Store::keepFrames(uint32_t frame) {
+  Slot* holder = &draft;
+  for (WaitId fork = flow.fork;;) {
+    const Frame& registers = program.frames[frame];
+    const Slot record = registers.isCall ? read(registers[0]) : 0;
+    for (; fork != 0 && depthOf(record) <= ties_[fork].depth; fork = ties_[fork].fork) holder = &schedule[fork].frames;
     if (const size_t size = registers.size(); size > 0) {
-      Object& kept = heap.edit(draft, kInt.list(), sizeOf(draft) + size + 1);
+      Object& kept = heap.edit(*holder, kInt.list(), sizeOf(*holder) + size + 1);
       takeFrame(registers, kept.slots() + kept.size);
       kept.size += size + 1;
-      kept.slots()[kept.size - 1] = tag.pack();
+      kept.slots()[kept.size - 1] = frame;
     }
-    if (!caller) break;
-    tag = *caller;
-    if (tag.spilled) unspill(tag.frame);
+    if (!registers.isCall) break;
+    const FrameTag caller = FrameTag::unpack(record);
+    frame = caller.frame;
+    if (caller.spilled) unspill(frame);
   }
 }
 
-void Store::beginWait(double seconds, uint32_t frame, uint32_t resume) {
-  if (std::isnan(seconds)) throw Fault(ErrorCode::OutOfRange, "the duration is nan");
+void Store::restoreFrames(Slot frames) {
+  forEachFrame(program, frames, [&](const Frame& frame, const Slot* slots) {
+    if (const FrameTag caller = FrameTag::unpack(*slots); frame.isCall && caller.spilled) spill(caller.frame);
+    restoreFrame(frame, slots);
+  });
+  heap.release(frames);
+}
+
+void Store::beginWait(double seconds, uint32_t frame, uint32_t resume, std::optional<EventId> event) {
+  if (operation::ToDuration::fails(seconds)) operation::ToDuration::fail(seconds);
   keepFrames(frame);
-  if (!flowMayWait()) return releaseFrames(std::exchange(draft, 0));
+  if (!flowMayWait()) return dropFlow();
+
   const Time due = after(flow.waitsFrom != RunningFlow::kFromNow ? flow.waitsFrom : now(), toDuration(seconds));
-  const WaitId id = schedule.add(due, now());
-  Wait& wait = addWait(id, Wait::Kind::Delay, flow.row);
-  wait.resume = resume;
-  wait.frames = std::exchange(draft, 0);
-  joinVisit(id, flow.row, flow.visit);
+  const WaitId id = schedule.add(program.behaviors[flow.row.instance().behavior()].clock, due, now());
+  if (event) {
+    tiesOf(id).event = *event;
+    linkWait(ties_, id, &Ties::ofEvent, firstAwaiting_[*event]);
+  }
+  addWait(id, event ? Wait::Kind::Event : Wait::Kind::Delay, flow.row);
+  leaveFlowIn(id, resume);
+}
+
+void Store::awaitTick(uint32_t frame, uint32_t resume) {
+  WaitId id = flow.fork == 0 ? schedule.find(flow.ticking) : 0;
+  if (id != 0 && schedule[id].resume == resume && schedule[id].visit == flow.visit) {
+    if (schedule[id].frames != 0) takeFrame(program.frames[frame], objectAt(schedule[id].frames)->slots());
+    flow.ticking = {};
+    return tickWaits.push_back(schedule.entryOf(id));
+  }
+
+  keepFrames(frame);
+  if (!flowMayWait()) return dropFlow();
+  id = schedule.addUntimed();
+  addWait(id, Wait::Kind::Tick, flow.row);
+  tickWaits.push_back(schedule.entryOf(id));
+  leaveFlowIn(id, resume);
+}
+
+void Store::forEachWaitAt(uint32_t site, Fuel& fuel, const std::function<void(WaitId)>& visit) {
+  uint64_t passed = 0;
+  for (auto next = static_cast<WaitId>(flow.row.firstWait()); next != 0; ++passed) {
+    const WaitId id = std::exchange(next, schedule[next].ofInstance.next);
+    const Wait& wait = schedule[id];
+    const bool isAtNode =
+        wait.kind == Wait::Kind::Delay || (wait.kind == Wait::Kind::Tick && schedule.tokenOf(id) != flow.ticking);
+    if (isAtNode && program.code.instructions[wait.resume - 1].site == site) visit(id);
+  }
+  fuel.chargeItems(passed);
+}
+
+void Store::findAwaiting(EventId event, Row row, std::vector<Schedule::Due>& found) {
+  found.clear();
+  int64_t passed = 0;
+  for (auto id = static_cast<WaitId>(row ? row.firstWait() : firstAwaiting_[event]); id != 0; ++passed) {
+    if (schedule[id].kind == Wait::Kind::Event && ties_[id].event == event) found.push_back(schedule.entryOf(id));
+    id = (row ? schedule[id].ofInstance : ties_[id].ofEvent).next;
+  }
+  std::reverse(found.begin(), found.end());
+  spendWork(passed >> Fuel::kItemsPerStepLog2);
 }
 
 Token Store::issueToken(uint32_t kernel) {
@@ -151,11 +222,9 @@ void Store::withdrawToken(Token token) {
 void Store::awaitToken(Token token, uint32_t frame, uint32_t resume) {
   keepFrames(frame);
   const WaitId id = schedule.find(token);
-  if (id == 0) return releaseFrames(std::exchange(draft, 0));
-  schedule[id].resume = resume;
-  schedule[id].frames = std::exchange(draft, 0);
-  if (!flowMayWait()) return cancelWait(id, flow.row);
-  joinVisit(id, flow.row, flow.visit);
+  if (id != 0 && flowMayWait()) return leaveFlowIn(id, resume);
+  if (id != 0) cancelWait(id, flow.row);
+  dropFlow();
 }
 
 WaitId Store::openWait(Token token) {
@@ -171,12 +240,19 @@ Slot* Store::complete(WaitId id) {
 }
 
 void Store::endWait(WaitId id, Row row) {
-  const Slot frames = removeWait(id, row);
-  forEachFrame(program, frames, [&](FrameTag tag, const Slot* slots) {
-    restoreFrame(program.frames[tag.frame], slots);
-    if (tag.spilled) spill(tag.frame);
-  });
-  heap.release(frames);
+  if (forkOf(id) != 0) enterFork(leaveFork(id));
+  restoreFrames(removeWait(id, row));
+}
+
+void Store::interruptWait(WaitId id, Row row) {
+  if (forkOf(id) != 0) return endWait(id, row);
+  if (const Slot frames = schedule[id].frames; frames != 0) {
+    const Slot* slots = objectAt(frames)->slots();
+    const Frame& frame = program.frames[slots[sizeOf(frames) - 1]];
+    if (frame.isCall || frame.owners > 0 || frame.size() + 1 != sizeOf(frames)) return endWait(id, row);
+    restoreFrame(frame, slots);
+  }
+  flow.ticking = schedule.tokenOf(id);
 }
 
 }  // namespace etho

@@ -26,6 +26,8 @@ inline Time toDuration(double seconds) {
 
 constexpr double toSeconds(Time time) { return static_cast<double>(time) / kUnitsPerSecond; }
 
-constexpr Time after(Time start, Time duration) { return duration >= kNever - start ? kNever : start + duration; }
+constexpr Time after(Time start, Time duration) {
+  return start > 0 && duration >= kNever - start ? kNever : start + duration;
+}
 
 }  // namespace etho

@@ -11,6 +11,9 @@ enum class BehaviorId : uint32_t {};
 enum class VariableId : uint32_t {};
 enum class MachineId : uint32_t {};
 enum class EventId : uint32_t {};
+enum class ClockId : uint8_t { Game, Real };
+enum class ActionId : uint32_t {};
+enum class AxisId : uint32_t {};
 
 // Names one wait of a latent node, in one world. 0 names none.
 enum class Token : uint64_t {};

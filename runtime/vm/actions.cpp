@@ -39,7 +39,7 @@ void finishDraft(ActionCall& call) {
 void post(ActionCall& call, Message::Kind kind, Instance to, size_t firstInput) {
   const auto event = static_cast<EventId>(call.instruction.extra);
   call.store.lastSender = call.origin();
-  Slot* arguments = call.store.post(kind, event, to);
+  Slot* arguments = call.store.post(kind, event, to, call.origin().instance);
   for (size_t i = firstInput; i < call.instruction.inputs; ++i) arguments[i - firstInput] = call.input(i);
   for (const uint32_t slot : call.store.program.events[event].references) Heap::retain(arguments[slot]);
 }
@@ -154,9 +154,38 @@ void Spawn::run(ActionCall& call) {
 
 void Wait::run(ActionCall& call) {
   const auto next = static_cast<uint32_t>(&call.instruction - call.store.program.code.instructions.data()) + 1;
-  if (call.instruction.mode != 0)
-    return call.store.awaitToken(fromSlot<Token>(call.input(0)), call.instruction.extra, next);
-  call.store.beginWait(fromSlot<double>(call.input(0)), call.instruction.extra, next);
+  const uint32_t frame = call.instruction.extra;
+  Store& store = call.store;
+  switch (static_cast<WaitMode>(call.instruction.mode)) {
+    case WaitMode::Seconds: return store.beginWait(fromSlot<double>(call.input(0)), frame, next);
+    case WaitMode::Host: return store.awaitToken(fromSlot<Token>(call.input(0)), frame, next);
+    case WaitMode::Tick: return store.awaitTick(frame, next);
+    case WaitMode::Event:
+      return store.beginWait(fromSlot<double>(call.input(0)), frame, next, static_cast<EventId>(call.input(1)));
+    case WaitMode::Branches: return store.endBranch(frame, next);
+  }
+}
+
+void Fork::run(ActionCall& call) { call.store.beginFork(call.instruction.extra, call.instruction.mode != 0); }
+void Branch::run(ActionCall& call) { call.store.beginBranch(static_cast<uint32_t>(call.input(0))); }
+
+void Busy::run(ActionCall& call) {
+  if (call.instruction.outputs > 0) call.output(0) = 0;
+  call.store.forEachWaitAt(call.instruction.site, call.fuel, [&call](WaitId id) {
+    if (call.instruction.outputs == 0) return call.store.cancelWait(id, call.store.flow.row);
+    call.output(0) = 1;
+  });
+}
+
+void SetClock::run(ActionCall& call) {
+  const auto clock = static_cast<ClockId>(call.instruction.extra);
+  if (call.instruction.mode != 0) return call.store.clocks.setPaused(clock, call.input(0) != 0);
+  call.store.clocks.setScale(clock, fromSlot<double>(call.input(0)));
+}
+
+void SetTimeScale::run(ActionCall& call) {
+  call.store.clocks.setTimeScale(fromSlot<Instance>(call.input(0)), fromSlot<double>(call.input(1)),
+                                 fromSlot<Time>(call.input(2)));
 }
 
 }  // namespace etho::action

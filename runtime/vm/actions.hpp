@@ -66,12 +66,6 @@ inline void Destroy::run(ActionCall& call) {
 // Once a node's function has returned: notes what it has queued, and throws its fault if it has one.
 void afterFunction(Store& store, HostLink& host, const Origin& origin);
 
-// A call record holds the depth of the call, and the FrameTag of its caller.
-constexpr int64_t depthOf(Slot record) { return static_cast<int64_t>(record >> 32U); }
-constexpr Slot deeper(Slot record, uint32_t caller) { return static_cast<Slot>(depthOf(record) + 1) << 32U | caller; }
-
-}  // namespace action
-
 // Calls `use` with the body of an action, or of Wait, as a type.
 template <class Use>
 decltype(auto) withAction(Op op, Use&& use) {

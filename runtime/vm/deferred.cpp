@@ -45,7 +45,7 @@ void DeferredEffects::apply(Store& store, Row row, Profiler* profiler) {
     if ((effect.lanes & laneBit(row.lane)) == 0) continue;
     try {
       switch (effect.kind) {
-        case Effect::Kind::CancelVisits: store.cancelVisits(*effect.move.machine, row, effect.move.kept); break;
+        case Effect::Kind::CancelVisits: store.cancelVisits(*effect.move.machine, row, effect.left); break;
         case Effect::Kind::Move:
           store.lastMover = {effect.step->instruction->site, row.instance()};
           store.queueMove(effect.move, row);

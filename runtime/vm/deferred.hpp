@@ -20,6 +20,7 @@ class DeferredEffects {
     uint32_t firstColumn = 0;  // Of the step's inputs; for a Wait, its frame and its visit follow.
     Time waitsFrom = RunningFlow::kFromNow;
     Move move;
+    Levels left = {};  // Of CancelVisits.
   };
 
   void clear() {

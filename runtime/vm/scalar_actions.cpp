@@ -179,8 +179,8 @@ Handler kernelHandler(const Kernel& kernel, Op op) {
 template <class Then>
 struct Enter {
   static const Step* run(Cpu cpu) {
-    const Slot record = action::deeper(cpu.slot<Mode::Slots>(cpu.step->a), cpu.step->b);
-    if (action::depthOf(record) > cpu.state.store.limits.depth) [[unlikely]]
+    const Slot record = deeper(cpu.slot<Mode::Slots>(cpu.step->a), cpu.step->b);
+    if (depthOf(record) > cpu.state.store.limits.depth) [[unlikely]]
       return cpu.handOver(handle<Act<action::Enter>>);
     cpu.slot<Mode::Slots>(cpu.step->result) = record;
     ++cpu.step;

@@ -31,10 +31,15 @@ struct End {
 struct BeginWait {
   static const Step* run(Cpu cpu) {
     // A latent node has begun by now, and must not lose its wait.
-    const bool forHost = cpu.state.instructions[cpu.step - cpu.state.steps].mode != 0;
+    const bool forHost =
+        cpu.state.instructions[cpu.step - cpu.state.steps].mode == static_cast<uint8_t>(WaitMode::Host);
     if (!forHost && cpu.fuel - cpu.step->steps + cpu.state.spareFuel < 0) return End::run(cpu);
     perform<action::Wait>(cpu.step, cpu.slots, cpu.self, cpu.fuel, cpu.state);
-    return nullptr;
+
+    const uint32_t next = cpu.state.store.flow.goesOnAt;
+    if (next == 0) return nullptr;
+    cpu.state.store.flow.goesOnAt = 0;
+    return cpu.jumpTo(cpu.state.steps + next);
   }
 };
 

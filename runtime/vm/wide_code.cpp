@@ -22,7 +22,10 @@ class WideTranslator {
  public:
   WideTranslator(const Store& store, const Behavior& behavior, InstructionSet set)
       : program_(store.program), code_(program_.code), behavior_(behavior), set_(set), intercepted_(store.intercept) {
-    for (const auto& [name, id] : behavior.machines) leaves_.insert(program_.machines[id].leaf.read().key());
+    for (const auto& [name, id] : behavior.machines) {
+      const StateCells leaves = program_.machines[id].leaves;
+      for (uint32_t region = 0; region < leaves.size(); ++region) leaves_.insert(leaves[region].read().key());
+    }
   }
 
   std::optional<WideCode> translate(std::span<const uint32_t> entries) {

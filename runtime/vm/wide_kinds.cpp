@@ -68,7 +68,9 @@ Kind kindOf(const Program& program, const Instruction& instruction) {
     case Op::Mark: return Kind::Mark;
     case Op::Wait: {
       const Frame& frame = program.frames[instruction.extra];
-      return frame.owners == 0 && !frame.isCall && instruction.mode == 0 ? Kind::Wait : Kind::Block;
+      return frame.owners == 0 && !frame.isCall && static_cast<WaitMode>(instruction.mode) == WaitMode::Seconds
+                 ? Kind::Wait
+                 : Kind::Block;
     }
     default: return kindOfAction(program, instruction);
   }
@@ -88,7 +90,11 @@ std::string whyNotWide(const Program& program, const Instruction& instruction) {
     case Op::SetState: return "it moves a machine that is not the instance's own";
     case Op::Spawn: return "the new instance is read";
     case Op::Destroy: return "it destroys an instance";
-    case Op::Wait: return "it waits inside a call, or with a text or a list";
+    case Op::Wait: return "it waits inside a call, with a text or a list, or for something other than time";
+    case Op::Busy: return "it looks for a flow that waits here already";
+    case Op::Fork: return "it forks";
+    case Op::SetClock:
+    case Op::SetTimeScale: return "it scales or pauses time";
     case Op::Spill: return "the call is recursive";
     default: return "it makes or changes a text, a list or a map";
   }

@@ -35,23 +35,19 @@ class WideInterpreter::SomeLanes {
     wide_.moves_.push_back({move, lanes_, wide_.moving_});
   }
 
-  void endVisits(const Machine& machine, uint32_t kept, Visit next) const {
+  void endVisits(const Machine& machine, Levels left, Visit next) const {
     Slot* visits = wide_.scratch_[WideCode::kVisitColumn].lanes;
     split(visits, [&](const SomeLanes& some, Slot visit) {
-      const Slot after = toSlot(fromSlot<Visit>(visit).afterOwnMove(kept, next));
+      const Slot after = toSlot(fromSlot<Visit>(visit).afterOwnMove(left, next));
       if (after != visit) wide_.tools_.fill(visits, after, some.lanes_);
     });
     Mask waiting = wide_.effects_.lanes();
-    for (uint32_t level = kept; level < machine.waits.size(); ++level) {
+    for (uint32_t level = left.first; level < left.end; ++level) {
       waiting |= ~wide_.tools_.lanesWith(wide_.chunk_->columns()[machine.waits[level].read().index()].lanes, 0);
     }
     if ((waiting & lanes_) == 0 || wide_.effects_.isFull()) return;
-    wide_.effects_.add({DeferredEffects::Effect::Kind::CancelVisits,
-                        waiting & lanes_,
-                        nullptr,
-                        0,
-                        0,
-                        {&machine, kNoState, kNoState, kept, 0}});
+    wide_.effects_.add(
+        {DeferredEffects::Effect::Kind::CancelVisits, waiting & lanes_, nullptr, 0, 0, {&machine}, left});
   }
 
  private:
@@ -78,11 +74,11 @@ void WideInterpreter::hear(const Passage& passage, const WideMove& move) {
     if (code_.heardStateColumn) setUniform(*code_.heardStateColumn, passage.state);
     if (code_.otherLeafColumn) setUniform(*code_.otherLeafColumn, passage.otherLeaf);
     Slot* visits = scratch_[WideCode::kVisitColumn].lanes;
-    if (waits_) tools_.fill(visits, toSlot(passage.visitDepth != 0 ? Visit::over() : Visit::none()), kAllLanes);
-    if (passage.visitDepth != 0) {
+    if (waits_) tools_.fill(visits, toSlot(passage.visit.goesOn() ? Visit::over() : Visit::none()), kAllLanes);
+    if (passage.visit.goesOn()) {
       const Machine& machine = *move.move.machine;
-      const Slot* numbers = chunk_->columns()[machine.visit[passage.visitDepth - 1].read().index()].lanes;
-      tools_.fill(visits, toSlot(Visit{machine.id, passage.visitDepth}), tools_.lanesWith(numbers, move.move.number));
+      const Slot* numbers = chunk_->columns()[machine.visit[passage.visit.level()].read().index()].lanes;
+      tools_.fill(visits, toSlot(passage.visit), tools_.lanesWith(numbers, move.move.number));
     }
     runFlow(listener.entry, move.lanes);
   });

@@ -10,8 +10,9 @@ const Timer* timerOf(const Wait& wait, const Program& program) {
   return wait.kind == Wait::Kind::Timer ? &program.behaviors[wait.owner.behavior()].timers[wait.resume] : nullptr;
 }
 
-// A resumed flow, as a listener would start it.
-Job jobOf(const Wait& wait, const Listener& listener, Time before) {
+// A resumed flow, as a listener would start it. Its clock must have been entered.
+Job jobOf(const Wait& wait, const Listener& listener, const Store& store) {
+  const Time before = store.now() - fromSlot<Time>(store.read(kElapsed));
   return {{&listener, 1},
           true,
           wait.visit,
@@ -33,17 +34,18 @@ void Phases::retire(WaitId id, Row row) {
   }
 }
 
-void Phases::resume(WaitId id, Time before) {
+void Phases::resume(WaitId id) {
   const Wait& wait = store_.schedule[id];
   const Listener listener = listenerOf(wait, store_.program);
-  const Job job = jobOf(wait, listener, before);
   const Row row = store_.find(wait.owner);
   if (row.is(&Chunk::suspended)) {
     const Timer* timer = timerOf(wait, store_.program);
     return timer != nullptr && timer->repeats ? retire(id, row) : store_.hold(id);
   }
-  retire(id, row);
+  if (store_.clocks.differ()) store_.clocks.enter(row);
+  const Job job = jobOf(wait, listener, store_);
   store_.flow = {row, job.visit, job.waitsFrom};
+  retire(id, row);
   hearing_.runFlow(listener.entry, row);
   store_.flow = {row};
   hearing_.deliverMoves();
@@ -51,7 +53,7 @@ void Phases::resume(WaitId id, Time before) {
 
 // Runs the next waits as one, if they are the same wait of several instances of one chunk. Returns how many of those
 // ahead are now best run one by one.
-size_t Phases::resumeTogether(Time before) {
+size_t Phases::resumeTogether() {
   Schedule& schedule = store_.schedule;
   const std::span<const Schedule::Due> ahead = schedule.dueAhead();
   if (ahead.size() < Hearing::kFewestWide || ahead[Hearing::kFewestWide - 1].time != ahead[0].time)
@@ -63,31 +65,63 @@ size_t Phases::resumeTogether(Time before) {
   for (const Schedule::Due& due : ahead) {
     const Wait& wait = schedule[due.wait];
     const bool alike = schedule.isCurrent(due) && wait.due == first.due && wait.resume == first.resume &&
-                       wait.kind == first.kind && wait.visit == first.visit && wait.frames == 0;
+                       wait.kind == first.kind && wait.visit == first.visit && store_.isPlain(due.wait);
     const Row row = alike ? store_.find(wait.owner) : Row();
-    if (row.chunk != chunk || row.is(&Chunk::suspended) || laneBit(row.lane) <= lanes) break;
+    if (row.chunk != chunk || row.is(&Chunk::suspended) || row.is(&Chunk::slowed) || laneBit(row.lane) <= lanes) break;
     lanes |= laneBit(row.lane);
   }
   if (countLanes(lanes) < Hearing::kFewestWide) return kLanes / 2;
   const Listener listener = listenerOf(first, store_.program);
   auto next = ahead.begin();
-  const Mask done = hearing_.tryWide(jobOf(first, listener, before), first.owner.behavior(), *chunk, lanes,
+  if (store_.clocks.differ()) store_.clocks.enter(first.clock);
+  const Mask done = hearing_.tryWide(jobOf(first, listener, store_), first.owner.behavior(), *chunk, lanes,
                                      [&](Row row) { retire(next++->wait, row); });
   return done == 0 ? 16 * kLanes : countLanes(lanes & ~done);
 }
 
-void Phases::runDueWaits(Time before) {
-  store_.schedule.advance(store_.now());
+void Phases::runTickWaits() {
+  Schedule& schedule = store_.schedule;
+  store_.checkInterrupt();
+  for (const Schedule::Due& entry : ticking_) {
+    if (!schedule.lasts(entry)) continue;
+    const Wait& wait = schedule[entry.wait];
+    const Row row = store_.find(wait.owner);
+    if (row.is(&Chunk::suspended) || (store_.clocks.differ() && !store_.clocks.runs(row))) {
+      store_.tickWaits.push_back(entry);
+      continue;
+    }
+    const uint32_t resume = wait.resume;
+    store_.flow = {row, wait.visit};
+    store_.interruptWait(entry.wait, row);
+    hearing_.runFlow(resume, row);
+    if (const WaitId left = schedule.find(store_.flow.ticking)) store_.cancelWait(left, row);
+    store_.flow = {row};
+    hearing_.deliverMoves();
+  }
+  ticking_.clear();
+}
+
+void Phases::runDueWaits() {
+  ticking_.swap(store_.tickWaits);
+  store_.fixed(kHeardInTime) = 0;
+  store_.schedule.beginTick();
+  for (size_t index = 0; index < (store_.clocks.differ() ? store_.program.clocks.size() : 1); ++index) {
+    const auto clock = static_cast<ClockId>(index);
+    if (store_.clocks.runs(clock)) store_.schedule.advance(clock, store_.now(clock));
+  }
+  store_.schedule.sortDue();
+
   size_t oneByOne = 0;
   while (const WaitId id = store_.schedule.nextDue()) {
     store_.checkInterrupt();
     if (oneByOne == 0 && hearing_.runsWide()) {
-      oneByOne = resumeTogether(before);
+      oneByOne = resumeTogether();
     } else {
-      resume(id, before);
+      resume(id);
       --oneByOne;
     }
   }
+  runTickWaits();
   endPhase();
 }
 

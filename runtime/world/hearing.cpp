@@ -34,6 +34,9 @@ Hearing::Hearing(const ScalarCode& code, Store& store, const Journal& journal, c
       rounds_(store.limits.rounds, "moves"),
       pacings_(store.program.audienceCount) {
   forEachAudience(store.program, [&](const Audience& audience) { pacings_[audience.number].audience = &audience; });
+  for (const auto& [name, id] : store.program.globalMachines) {
+    if (!store.program.machines[id].catchingUp.empty()) caughtUpOn_.push_back(&store.program.machines[id]);
+  }
 }
 
 void Hearing::endFailedFlow() {
@@ -66,14 +69,20 @@ std::span<const Listener> Hearing::select(const Audience& audience, uint32_t fil
   return room;
 }
 
-void Hearing::hearAll(const Audiences& audiences, uint32_t filter) {
+void Hearing::hearAll(const Audiences& audiences, uint32_t filter, Clocks::Set clocks) {
   for (const Audience& audience : audiences) {
+    if (!Clocks::has(clocks, store_.program.behaviors[audience.behavior].clock)) continue;
     const Job job{select(audience, filter, keyListeners_)};
     if (!job.listeners.empty()) hearCrowd(audience, job, store_.crowds[audience.behavior].size());
   }
 }
 
 void Hearing::hearCrowd(const Audience& audience, Job job, uint32_t count) {
+  // An instance has these only while its time runs.
+  const bool takesTime =
+      store_.clocks.differ() && (audience.trigger == Trigger::Turn || audience.trigger == Trigger::FixedUpdate);
+  if (takesTime && !store_.clocks.runs(store_.program.behaviors[audience.behavior].clock)) return;
+
   Pacing& pacing = pacings_[audience.number];
   const WideCode* code = wide_ && count >= kFewestWide ? pool_.codeOf(audience.behavior) : nullptr;
   const bool wide = code != nullptr;
@@ -88,7 +97,13 @@ void Hearing::hearCrowd(const Audience& audience, Job job, uint32_t count) {
   for (size_t index = 0; index * kLanes < count; ++index) {
     Chunk& chunk = crowd.chunk(index);
     store_.checkInterrupt();
-    if (wide) {
+    if (takesTime && chunk.slowed != 0) {
+      Mask lanes = lanesOf(chunk, index, count);
+      forEachLane(lanes & chunk.slowed, [&](int lane) {
+        lanes &= store_.clocks.runs({&chunk, lane}) ? kAllLanes : ~laneBit(lane);
+      });
+      hearEach(audience, job, chunk, lanes);
+    } else if (wide) {
       hearChunk(audience, job, chunk, lanesOf(chunk, index, count));
     } else {
       hearEach(audience, job, chunk, lanesOf(chunk, index, count));
@@ -119,6 +134,7 @@ void Hearing::hearChunk(const Audience& audience, Job& job, Chunk& chunk, Mask l
   WideInterpreter& interpreter = pool_.interpreter(audience.behavior, 0);
   for (int retries = 0; lanes == kAllLanes || countLanes(lanes) >= kFewestWide; ++retries) {
     if (!job.deliversMoves) job.visit = visitOf(*passage_, *globalMove_, {});
+    enterClockOf(audience.behavior);
     const WideInterpreter::Outcome outcome = interpreter.run(job, chunk, lanes);
     forEachLane(outcome.done & interpreter.effects().lanes(), [&](int lane) {
       applyEffects(interpreter, {&chunk, lane});
@@ -149,7 +165,8 @@ void Hearing::hearChunk(const Audience& audience, Job& job, Chunk& chunk, Mask l
 bool Hearing::hearOnThreads(const Audience& audience, const Job& job, uint32_t count) {
   const size_t chunks = (size_t{count} + kLanes - 1) / kLanes;
   const size_t threads = std::min<size_t>(std::max(tasks_.threads, 1), chunks / kFewestChunksPerThread);
-  if (threads < 2 || profiler_ != nullptr) return false;
+  if (threads < 2 || profiler_ != nullptr || store_.clocks.anyInstanceIsScaled()) return false;
+  enterClockOf(audience.behavior);
 
   const Crowd& crowd = store_.crowds[audience.behavior];
   pool_.interpreter(audience.behavior, threads - 1);

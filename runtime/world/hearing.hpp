@@ -39,6 +39,8 @@ class Hearing {
 
   [[gnu::always_inline]] void runFlow(uint32_t entry, Row row) {
     store_.spendWork(1);
+    if (store_.clocks.differ()) [[unlikely]]
+      store_.clocks.enter(row);
     try {
       scalar_.run(entry, row);
     } catch (...) {
@@ -64,7 +66,10 @@ class Hearing {
   // The first `count` of the audience's instances.
   void hearCrowd(const Audience& audience, Job job, uint32_t count);
 
-  void hearAll(const Audiences& audiences, uint32_t filter = 0);
+  void hearAll(const Audiences& audiences, uint32_t filter = 0, Clocks::Set clocks = Clocks::kAll);
+
+  // Tells a spawned instance of the entries of global machines that it asks to catch up on.
+  void queueMissedEntries(Row row);
 
   // Tries to run the job for these lanes of a chunk at once, and returns those that it did; they come first.
   // `commit(row)` is called for each of them before its effects.
@@ -72,6 +77,7 @@ class Hearing {
   Mask tryWide(const Job& job, BehaviorId behavior, Chunk& chunk, Mask lanes, Commit commit) {
     if (!wide_ || pool_.codeOf(behavior) == nullptr) return 0;
     WideInterpreter& interpreter = pool_.interpreter(behavior, 0);
+    enterClockOf(behavior);
     const WideInterpreter::Outcome outcome = interpreter.run(job, chunk, lanes);
     forEachLane(outcome.done, [&](int lane) {
       commit(Row{&chunk, lane});
@@ -85,6 +91,9 @@ class Hearing {
   bool runsWide() const { return wide_; }
 
  private:
+  void enterClockOf(BehaviorId behavior) {
+    if (store_.clocks.differ()) store_.clocks.enter(store_.program.behaviors[behavior].clock);
+  }
   void endFailedFlow();  // Only while its exception is being handled.
   void isolateOrStop(const Fault& fault);
   void applyEffects(WideInterpreter& interpreter, Row row);
@@ -113,6 +122,7 @@ class Hearing {
   RoundCounter rounds_;
   std::vector<Pacing> pacings_;  // By the audience's number.
   std::vector<Listener> keyListeners_;
+  std::vector<const Machine*> caughtUpOn_;
   std::vector<Listener> moveListeners_;
   const Move* globalMove_ = nullptr;  // The one being delivered, with its present passage.
   const Passage* passage_ = nullptr;

@@ -58,13 +58,13 @@ Journal::Journal(const Store& store, const WorldOptions& options)
 Journal::~Journal() = default;
 
 void Journal::move(const QueuedMove& queued, int64_t round) const {
-  logger_->trace("[{:8.3f} s] round {}: {}", toSeconds(store_.now()), round, describe(store_, queued));
+  logger_->trace("[{:8.3f} s] round {}: {}", toSeconds(store_.now(ClockId::Real)), round, describe(store_, queued));
 }
 
 void Journal::heard(const Audience& audience, StateId state, const Listener& listener, Row row) const {
   const Program& program = store_.program;
-  logger_->trace("[{:8.3f} s]   {} {}, heard by {} at {}", toSeconds(store_.now()),
-                 audience.trigger == Trigger::StateEntered ? "entered" : "exited",
+  logger_->trace("[{:8.3f} s]   {} {}, heard by {} at {}", toSeconds(store_.now(ClockId::Real)),
+                 audience.trigger == Trigger::StateExited ? "exited" : "entered",
                  nameOf(program.machines[static_cast<MachineId>(audience.subject)], state),
                  printable(store_.names.textOf(row.instance())), quote(program.sites[listener.site].node));
 }

@@ -22,4 +22,8 @@ inline bool isMachine(const Program& program, MachineId id) {
   return program.machines.has(id) && program.machines[id].scope != Machine::Scope::Call;
 }
 
+inline bool isVariable(const Program& program, VariableId id) {
+  return program.variables.has(id) && !program.variables[id].places.empty();
+}
+
 }  // namespace etho

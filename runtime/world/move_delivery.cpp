@@ -9,15 +9,18 @@ void Hearing::beginPassage(const Passage& passage) {
 }
 
 Visit Hearing::visitOf(const Passage& passage, const Move& move, Row row) const {
-  if (passage.visitDepth == 0) return Visit::none();
-  const bool goesOn = store_.read(move.machine->visit[passage.visitDepth - 1].read(), row) == move.number;
-  return goesOn ? Visit{move.machine->id, passage.visitDepth} : Visit::over();
+  if (!passage.visit.goesOn()) return Visit::none();
+  const bool goesOn = store_.read(move.machine->visit[passage.visit.level()].read(), row) == move.number;
+  return goesOn ? passage.visit : Visit::over();
 }
 
 void Hearing::deliverLocalMove(const QueuedMove& queued) {
   forEachPassage(queued.move, [&](const Passage& passage) {
     beginPassage(passage);
-    const Audience& audience = passage.audiences.front();
+    const Machine& machine = *queued.move.machine;
+    const Audience& audience = machine.scope == Machine::Scope::Local
+                                   ? passage.audiences.front()
+                                   : *audienceOf(machine.catchingUp, queued.row.instance().behavior());
     audience.forEach(passage.state, [&](const Listener& listener) {
       if (queued.row.is(&Chunk::suspended)) return;
       if (journal_.traces()) journal_.heard(audience, passage.state, listener, queued.row);
@@ -25,6 +28,17 @@ void Hearing::deliverLocalMove(const QueuedMove& queued) {
       runFlow(listener.entry, queued.row);
     });
   });
+}
+
+void Hearing::queueMissedEntries(Row row) {
+  for (const Machine* machine : caughtUpOn_) {
+    if (!row.is(&Chunk::existing) || audienceOf(machine->catchingUp, row.instance().behavior()) == nullptr) continue;
+    for (const StateId id : store_.activeStates(*machine, {})) {
+      const StateTree::State& state = (*machine->tree)[id];
+      const Slot number = machine->tracksVisits() ? store_.read(machine->visit[state.level].read()) : 0;
+      store_.queueMove({machine, kNoState, id, state.depth - 1, kNoState, id, number}, row);
+    }
+  }
 }
 
 void Hearing::deliverGlobalMove(const Move& move) {
@@ -64,7 +78,7 @@ void Hearing::deliverQueuedMoves() {
         store_.hold(queued);
         continue;
       }
-      if (store_.watch) store_.watch(queued);
+      if (store_.watch && (!queued.row || queued.move.machine->scope == Machine::Scope::Local)) store_.watch(queued);
       if (journal_.traces()) journal_.move(queued, rounds_.round());
       if (queued.row) {
         deliverLocalMove(queued);

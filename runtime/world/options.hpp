@@ -35,6 +35,7 @@ struct WorldOptions {
   // In place of the scene's.
   std::optional<Limits> limits;
   std::optional<OnError> onError;
+  std::optional<int64_t> seed;
 
   // For the host's nodes, as Self::context().
   void* context = nullptr;

@@ -8,10 +8,12 @@
 namespace etho {
 
 Phases::Phases(const Executable& executable, const WorldOptions& options)
-    : store_(executable.program, options.limits.value_or(executable.program.scene.limits)),
+    : store_(executable.program, options.limits.value_or(executable.program.scene.limits),
+             options.seed.value_or(executable.program.scene.seed)),
       journal_(store_, options),
       profiler_(executable.program.profiled ? std::optional(Profiler(executable.program.sites.size())) : std::nullopt),
       hearing_(executable.scalar, store_, journal_, options, profiler_ ? &*profiler_ : nullptr),
+      input_(store_, hearing_),
       onStart_(options.onStart),
       onEnd_(options.onEnd),
       rounds_(store_.limits.rounds, "messages") {
@@ -38,7 +40,7 @@ void Phases::runAll(Trigger trigger, Row row, bool deliversMoves) {
 }
 
 // Rule 4.5, up to the delivery of its moves.
-void Phases::start(Row row) {
+void Phases::start(Row row, bool isSpawned) {
   const Program& program = store_.program;
   if (onStart_) onStart_(row.instance());
   row.chunk->started |= laneBit(row.lane);
@@ -49,6 +51,7 @@ void Phases::start(Row row) {
   for (const auto& [name, id] : program.behaviors[row.instance().behavior()].machines) {
     store_.setState(program.machines[id], row, program.machines[id].tree->start(), MoveMode::Start);
   }
+  if (isSpawned) hearing_.queueMissedEntries(row);
   runAll(Trigger::Start, row, false);
 }
 
@@ -88,7 +91,7 @@ void Phases::startScene() {
   for (const Crowd& crowd : store_.crowds) listed.push_back(crowd.size());
   for (size_t behavior = 0; behavior < listed.size(); ++behavior) {
     for (uint32_t position = 0; position < listed[behavior]; ++position) {
-      start(store_.crowds[static_cast<BehaviorId>(behavior)].rowAt(position));
+      start(store_.crowds[static_cast<BehaviorId>(behavior)].rowAt(position), false);
       hearing_.deliverMoves();
     }
   }
@@ -112,13 +115,16 @@ void Phases::settle() {
   }
 }
 
-void Phases::fixedTick() { hearing_.hearAll(store_.program.audiencesOf(Trigger::FixedUpdate)); }
+void Phases::tickEachClock(Time dt) {
+  input_.deliverMissed();
+  store_.clocks.advance(dt);
+  takeTick([this](Row row) { return store_.clocks.runs(row); });
+}
 
-void Phases::key(Trigger trigger, std::string_view key) {
-  Slot& text = store_.fixed(kKey);
-  store_.heap.append(text, key);
-  hearing_.hearAll(store_.program.audiencesOf(trigger), lookUp(store_.program.keys, toLower(key)).value_or(0));
-  store_.heap.release(std::exchange(text, 0));
+void Phases::fixedTick(Time dt) {
+  input_.deliverMissed();
+  if (store_.clocks.differ()) store_.clocks.beginFixedTick(dt);
+  hearing_.hearAll(store_.program.audiencesOf(Trigger::FixedUpdate));
 }
 
 void Phases::collision(Trigger trigger, Instance a, Instance b) {
@@ -132,9 +138,8 @@ void Phases::collision(Trigger trigger, Instance a, Instance b) {
   if (a != b) hear(std::max(a, b), std::min(a, b));
 }
 
-void Phases::resumeCompleted(Token token, Row row) {
-  const WaitId id = store_.schedule.find(token);
-  if (id == 0) return;
+// For a wait that something other than time ends.
+void Phases::goOn(WaitId id, Row row) {
   const uint32_t resume = store_.schedule[id].resume;
   store_.flow = {row, store_.schedule[id].visit};
   store_.endWait(id, row);
@@ -143,19 +148,32 @@ void Phases::resumeCompleted(Token token, Row row) {
   hearing_.deliverMoves();
 }
 
+void Phases::wakeAwaiting(EventId event, Row row) {
+  store_.findAwaiting(event, row, woken_);
+  store_.fixed(kHeardInTime) = 1;
+  for (const Schedule::Due& wait : woken_) {
+    const Row owner = store_.schedule.lasts(wait) ? store_.find(store_.schedule[wait.wait].owner) : Row();
+    if (owner && owner.is(&Chunk::listening)) goOn(wait.wait, owner);
+  }
+}
+
 void Phases::deliverEvent(const Message& message, const Slot* arguments) {
   const Event& event = store_.program.events[message.event];
   Slot* parameters = store_.slots() + kFirstParameter;
   for (uint32_t i = 0; i < event.width; ++i) parameters[i] = arguments[i];
   ++store_.fixed(kOccasion);
+  store_.fixed(kSender) = toSlot(message.sender);
+
   if (message.kind == Message::Kind::Broadcast) {
+    if (store_.isAwaited(message.event)) wakeAwaiting(message.event, {});
     hearing_.hearAll(event.audiences);
-  } else if (message.kind == Message::Kind::Complete) {
-    const Row row = store_.find(message.to);
-    if (row && row.is(&Chunk::existing) && row.is(&Chunk::suspended)) return store_.hold(message, arguments);
-    resumeCompleted(fromSlot<Token>(arguments[event.width]), row);
-  } else if (const Audience* audience = audienceOf(event.audiences, message.to.behavior())) {
-    if (const Row row = store_.find(message.to)) hearing_.hearOne(audience->unfiltered, row);
+  } else if (const Row row = store_.find(message.to); row && message.kind == Message::Kind::Complete) {
+    if (row.is(&Chunk::existing) && row.is(&Chunk::suspended)) return store_.hold(message, arguments);
+    if (const WaitId id = store_.schedule.find(fromSlot<Token>(arguments[event.width]))) goOn(id, row);
+  } else if (row) {
+    if (store_.isAwaited(message.event)) wakeAwaiting(message.event, row);
+    if (const Audience* audience = audienceOf(event.audiences, message.to.behavior()))
+      hearing_.hearOne(audience->unfiltered, row);
   }
   for (const uint32_t slot : event.references) store_.heap.release(arguments[slot]);
 }
@@ -179,7 +197,7 @@ void Phases::deliverMessages() {
     for (const Message& message : round_.messages) {
       if (message.kind == Message::Kind::Start) {
         for (uint64_t later = 0; later <= message.more; ++later) {
-          start(store_.find({message.to.behavior(), message.to.serial() + later}));
+          start(store_.find({message.to.behavior(), message.to.serial() + later}), true);
           hearing_.deliverMoves();
         }
       } else if (message.kind == Message::Kind::End) {

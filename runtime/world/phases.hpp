@@ -6,6 +6,7 @@
 
 #include "runtime/world/executable.hpp"
 #include "runtime/world/hearing.hpp"
+#include "runtime/world/input.hpp"
 #include "runtime/world/profile.hpp"
 
 namespace etho {
@@ -20,23 +21,16 @@ class Phases {
 
   void startScene();
 
-  // The length of a tick or a fixed tick, in seconds, is in kDeltaTime already.
+  // The length of a tick or a fixed tick is in kDeltaTime and kElapsed already, unless the clocks differ.
   void tick(Time dt) {
-    const Time before = store_.now();
-    store_.fixed(kNow) = toSlot(before + dt);
-    if (!store_.schedule.empty()) runDueWaits(before);
-    ++store_.fixed(kOccasion);
-    for (const Turn& turn : turns_) {
-      if (turn.crowd != nullptr) {
-        hearing_.hearCrowd(*turn.crowd, {turn.crowd->unfiltered}, turn.count);
-      } else {
-        hearing_.hearOne(turn.entry, turn.row);
-      }
-    }
+    if (store_.clocks.differ()) [[unlikely]]
+      return tickEachClock(dt);
+    store_.fixed(kNow) += toSlot(dt);
+    takeTick([](Row /*row*/) { return true; });
   }
 
-  void fixedTick();
-  void key(Trigger trigger, std::string_view key);
+  void fixedTick(Time dt);
+  Input& input() { return input_; }
   void collision(Trigger trigger, Instance a, Instance b);
 
   void endCall() {
@@ -55,6 +49,20 @@ class Phases {
     Row row;
   };
 
+  [[gnu::always_inline]] void takeTick(auto runs) {
+    if (!store_.schedule.empty()) runDueWaits();
+    ++store_.fixed(kOccasion);
+    for (const Turn& turn : turns_) {
+      if (turn.crowd != nullptr) {
+        hearing_.hearCrowd(*turn.crowd, {turn.crowd->unfiltered}, turn.count);
+      } else if (runs(turn.row)) {
+        hearing_.hearOne(turn.entry, turn.row);
+      }
+    }
+  }
+
+  void tickEachClock(Time dt);
+
   // Delivers the moves and then the messages that are waiting.
   void endPhase() {
     hearing_.deliverMoves();
@@ -62,26 +70,31 @@ class Phases {
   }
 
   void settle();
-  void start(Row row);
+  void start(Row row, bool isSpawned);
   void end(Row row);
   void runAll(Trigger trigger, Row row, bool deliversMoves);
-  void runDueWaits(Time before);
-  void resume(WaitId id, Time before);
-  size_t resumeTogether(Time before);
+  void runDueWaits();
+  void runTickWaits();
+  void resume(WaitId id);
+  size_t resumeTogether();
+  void goOn(WaitId id, Row row);
+  void wakeAwaiting(EventId event, Row row);
   void retire(WaitId id, Row row);
   void deliverMessages();
   void beginRound();
   void deliverEvent(const Message& message, const Slot* arguments);
-  void resumeCompleted(Token token, Row row);
 
   Store store_;
   Journal journal_;
   std::optional<Profiler> profiler_;
   Hearing hearing_;
+  Input input_;
   std::function<void(Instance)> onStart_;
   std::function<void(Instance, void*)> onEnd_;
   RoundCounter rounds_;
   Mail round_;
+  std::vector<Schedule::Due> ticking_;
+  std::vector<Schedule::Due> woken_;
   std::vector<Turn> turns_;  // Planned between calls, so an instance created during a tick has none in it (rule 4.8).
 };
 

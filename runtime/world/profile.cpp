@@ -15,6 +15,8 @@ std::string happeningOf(const Audience& audience, const Program& program) {
     case Trigger::FixedUpdate: return "fixed update";
     case Trigger::KeyDown: return "key down";
     case Trigger::KeyUp: return "key up";
+    case Trigger::ActionDown: return "action pressed";
+    case Trigger::ActionUp: return "action released";
     case Trigger::Event: return "event " + program.events[static_cast<EventId>(audience.subject)].name;
     default: break;
   }

@@ -40,6 +40,13 @@ class Simulation {
     return Status();
   }
 
+  // Both of those.
+  template <class Body>
+  Status phase(Body body) {
+    const Status status = ready();
+    return status ? call(body) : status;
+  }
+
   // Like ready(), for what a node may do too (rule 4.10).
   Status readyToAct() { return store().hostMayAct ? Status(store().host.fault ? &refusal_ : nullptr) : ready(); }
 

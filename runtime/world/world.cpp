@@ -15,6 +15,7 @@ namespace {
   if (!(dt >= 0) || std::isinf(dt))
     return simulation.refuse(concat("dt must be finite and not negative, but is ", floatText(dt)));
   simulation.tickLength = {dt, toDuration(dt)};
+  simulation.store().fixed(kElapsed) = toSlot(toDuration(dt));
   simulation.store().fixed(kDeltaTime) = toSlot(toSeconds(toDuration(dt)));
   return Status();
 }
@@ -22,12 +23,6 @@ namespace {
 Status prepareTick(Simulation& simulation, double dt) {
   if (const Status ready = simulation.ready(); !ready) return ready;
   return dt == simulation.tickLength.given ? Status() : roundDeltaTime(simulation, dt);
-}
-
-template <class Body>
-Status phase(Simulation& simulation, Body body) {
-  const Status ready = simulation.ready();
-  return ready ? simulation.call(body) : ready;
 }
 
 Status checkValue(Simulation& simulation, std::string_view name, const Value& value, Type type) {
@@ -124,30 +119,22 @@ Status World::tick(double dt) {
   Simulation& simulation = *simulation_;
   if (const Status ready = prepareTick(simulation, dt); !ready) return ready;
   const Time length = simulation.tickLength.rounded;
-  if (length >= kNever - simulation.store().now())
+  if (length >= kNever - simulation.store().now(ClockId::Real))
     return simulation.refuse("this tick would go past the end of the clock");
   return simulation.call([&] { simulation.phases().tick(length); });
 }
 
 Status World::fixedTick(double dt) {
   const Status ready = prepareTick(*simulation_, dt);
-  return ready ? simulation_->call([&] { simulation_->phases().fixedTick(); }) : ready;
-}
-
-Status World::keyDown(std::string_view key) {
-  return phase(*simulation_, [&] { simulation_->phases().key(Trigger::KeyDown, key); });
-}
-
-Status World::keyUp(std::string_view key) {
-  return phase(*simulation_, [&] { simulation_->phases().key(Trigger::KeyUp, key); });
+  return ready ? simulation_->call([&] { simulation_->phases().fixedTick(simulation_->tickLength.rounded); }) : ready;
 }
 
 Status World::collide(Instance a, Instance b) {
-  return phase(*simulation_, [&] { simulation_->phases().collision(Trigger::CollisionEnter, a, b); });
+  return simulation_->phase([&] { simulation_->phases().collision(Trigger::CollisionEnter, a, b); });
 }
 
 Status World::separate(Instance a, Instance b) {
-  return phase(*simulation_, [&] { simulation_->phases().collision(Trigger::CollisionExit, a, b); });
+  return simulation_->phase([&] { simulation_->phases().collision(Trigger::CollisionExit, a, b); });
 }
 
 Status World::send(EventId event, Instance to, std::span<const Argument> with) {
@@ -164,7 +151,9 @@ Status World::post(std::optional<EventId> event, std::optional<Instance> to, std
   if (const Status valid = checkValues(*simulation_, store.program.events[*event], arguments); !valid) return valid;
   if (to && !store.exists(*to)) return Status();
   return simulation_->act([&] {
-    Slot* slots = store.post(to ? Message::Kind::Send : Message::Kind::Broadcast, *event, to.value_or(Instance()));
+    const Instance sender = store.hostMayAct ? store.flow.row.instance() : Instance();
+    Slot* slots =
+        store.post(to ? Message::Kind::Send : Message::Kind::Broadcast, *event, to.value_or(Instance()), sender);
     storeValues(store.heap, store.program.events[*event], arguments, slots);
   });
 }
@@ -217,7 +206,7 @@ Status World::destroy(Instance instance) {
 
 Status World::set(Instance instance, VariableId id, const Value& value) {
   if (const Status ready = simulation_->readyToAct(); !ready) return ready;
-  if (!simulation_->program().variables.has(id)) return simulation_->refuse("there is no such variable");
+  if (!isVariable(simulation_->program(), id)) return simulation_->refuse("there is no such variable");
   const Variable& variable = simulation_->program().variables[id];
   if (const Status fits = checkValue(*simulation_, variable.name, value, variable.type); !fits) return fits;
   return change(*simulation_, variable.owner, instance, variable.name,

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include <limits>
 #include "runtime/value/clock.hpp"
 #include "runtime/value/error.hpp"
 #include "runtime/value/value.hpp"
@@ -58,6 +59,17 @@ class World {
   Status fixedTick(double dt);
   Status keyDown(std::string_view key);
   Status keyUp(std::string_view key);
+
+  // For input that is not a key, or that the host maps itself. An axis is from -1 to 1, and its keys add to that.
+  Status actionDown(std::string_view action);
+  Status actionUp(std::string_view action);
+  Status setAxis(std::string_view axis, double value);
+
+  // A scale is from 0 to 1000. An instance's ends after so many seconds of its clock.
+  Status setClockScale(std::string_view clock, double scale);
+  Status setClockPaused(std::string_view clock, bool paused);
+  Status setTimeScale(Instance instance, double scale, double seconds = std::numeric_limits<double>::infinity());
+
   Status collide(Instance a, Instance b);
   Status separate(Instance a, Instance b);
   Status send(EventId event, Instance to, std::span<const Argument> with = {});
@@ -121,7 +133,7 @@ class World {
   // Nothing if the instance has ended or has no such variable.
   std::optional<Value> get(Instance instance, VariableId id) const;
 
-  // Outermost first. Empty in no state, which is where an instance that has ended is.
+  // Each before those inside it. Empty in no state, which is where an instance that has ended is.
   std::vector<std::string_view> activeStates(Instance instance, MachineId id) const;
 
   bool isActive(Instance instance, StateHandle state) const;
@@ -136,8 +148,9 @@ class World {
 
   Library library() const;
 
-  // In the clock's units; see toSeconds().
+  // In the clock's units; see toSeconds(). Without a name, the sum of all ticks.
   Time clock() const;
+  std::optional<Time> clock(std::string_view name) const;
 
   // What stopped the run; null while it goes on.
   const Error* error() const;

@@ -7,17 +7,16 @@
 namespace etho {
 namespace {
 
-StateId leafOf(const Store& store, Instance instance, MachineId id) {
-  const Machine& machine = store.program.machines[id];
-  const std::optional<Row> row = rowFor(store, ownerOf(machine), instance);
-  return row ? static_cast<StateId>(store.read(machine.leaf.read(), *row)) : kNoState;
+// None if there is no such machine, or the instance has ended.
+std::optional<Row> rowOf(const Store& store, Instance instance, MachineId id) {
+  return isMachine(store.program, id) ? rowFor(store, ownerOf(store.program.machines[id]), instance) : std::nullopt;
 }
 
 }  // namespace
 
 std::optional<Value> World::get(Instance instance, VariableId id) const {
   const Store& store = simulation_->store();
-  if (!store.program.variables.has(id)) return std::nullopt;
+  if (!isVariable(store.program, id)) return std::nullopt;
   const Variable& variable = store.program.variables[id];
   const std::optional<Row> row = rowFor(store, variable.owner, instance);
   if (!row) return std::nullopt;
@@ -30,29 +29,35 @@ std::optional<Value> World::get(Instance instance, VariableId id) const {
 
 std::vector<std::string_view> World::activeStates(Instance instance, MachineId id) const {
   const Store& store = simulation_->store();
-  if (!isMachine(store.program, id)) return {};
+  const std::optional<Row> row = rowOf(store, instance, id);
+  std::vector<std::string_view> names;
+  if (!row) return names;
   const Machine& machine = store.program.machines[id];
-  StateId state = leafOf(store, instance, id);
-  std::vector<std::string_view> names((*machine.tree)[state].depth);
-  for (auto name = names.rbegin(); name != names.rend(); ++name, state = (*machine.tree)[state].parent)
-    *name = (*machine.tree)[state].name;
+  for (const StateId state : store.activeStates(machine, *row)) names.emplace_back((*machine.tree)[state].name);
   return names;
 }
 
 bool World::isActive(Instance instance, StateHandle state) const {
-  return state && isMachine(simulation_->program(), state.machine) &&
-         state.state < simulation_->program().machines[state.machine].tree->size() &&
-         simulation_->program().machines[state.machine].tree->contains(
-             state.state, leafOf(simulation_->store(), instance, state.machine));
+  const Store& store = simulation_->store();
+  const std::optional<Row> row = rowOf(store, instance, state.machine);
+  return row && state && state.state < store.program.machines[state.machine].tree->size() &&
+         store.isActive(store.program.machines[state.machine], *row, state.state);
 }
 
 std::string World::describeStates(Instance instance) const {
+  const Store& store = simulation_->store();
+  const Row row = store.find(instance);
   std::string label;
-  if (!simulation_->store().find(instance)) return label;
-  for (const auto& [name, machine] : simulation_->program().behaviors[instance.behavior()].machines) {
+  if (!row) return label;
+  for (const auto& [name, id] : store.program.behaviors[instance.behavior()].machines) {
+    const StateTree& tree = *store.program.machines[id].tree;
     std::string path;
-    for (const std::string_view state : activeStates(instance, machine))
-      path += concat(path.empty() ? "" : " > ", state);
+    StateId last = kNoState;
+    for (const StateId state : store.activeStates(store.program.machines[id], row)) {
+      if (last != kNoState) path += tree[state].parent == last ? " > " : " & ";
+      path += tree[state].name;
+      last = state;
+    }
     label += concat(label.empty() ? "" : ", ", name, ": ", path.empty() ? "none" : path);
   }
   return label;
@@ -82,7 +87,7 @@ Instance World::find(std::string_view name) const { return simulation_->store().
 bool World::exists(Instance instance) const { return simulation_->store().exists(instance); }
 std::string World::toText(const Value& value) const { return etho::toText(value, simulation_->store().names); }
 Library World::library() const { return Library(simulation_->executable()); }
-Time World::clock() const { return simulation_->store().now(); }
+
 const Error* World::error() const { return simulation_->error(); }
 Profile World::profile() const { return simulation_->phases().profile(); }
 

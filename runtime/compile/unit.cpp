@@ -1,0 +1,58 @@
+#include "runtime/compile/unit.hpp"
+#include <algorithm>
+#include "runtime/compile/call_checker.hpp"
+
+namespace etho {
+
+Place Workshop::addMemory(Context& context, bool isTimestamp) {
+  if (context.run != nullptr) return context.cleared.emplace_back(code.addToFrame(context.run->frame, kInt)[0]);
+  Behavior& behavior = program.behaviors[context.behavior];
+  const Place column = behavior.columns.place();
+  if (isTimestamp) behavior.timestamps.push_back(column);
+  return column;
+}
+
+Press Workshop::press(Context& context, ActionId action) {
+  const auto [entry, isNew] = context.presses.try_emplace(action);
+  if (isNew) entry->second = {addMemory(context, false), addMemory(context, true)};
+  return entry->second;
+}
+
+void Workshop::addListener(BehaviorId behavior, Trigger trigger, uint32_t subject, const Listener& listener) {
+  Audiences& audiences = [&]() -> Audiences& {
+    switch (trigger) {
+      case Trigger::Event: return program.events[static_cast<EventId>(subject)].audiences;
+      case Trigger::StateEntered: return program.machines[static_cast<MachineId>(subject)].entered;
+      case Trigger::StateExited: return program.machines[static_cast<MachineId>(subject)].exited;
+      case Trigger::StateCaughtUp: return program.machines[static_cast<MachineId>(subject)].catchingUp;
+      default: return program.audiences[static_cast<size_t>(trigger)];
+    }
+  }();
+  auto audience = std::partition_point(audiences.begin(), audiences.end(),
+                                       [&](const Audience& one) { return one.behavior < behavior; });
+  if (audience == audiences.end() || audience->behavior != behavior)
+    audience = audiences.insert(audience, {program.audienceCount++, behavior, trigger, subject, {}, {}});
+  (listener.filter != 0 ? audience->filtered : audience->unfiltered).push_back(listener);
+}
+
+Places Unit::variable(VariableId id) const {
+  const Variable& declared = shop.program.variables[id];
+  if (!declared.owner) return declared.places;
+  if (declared.places.empty()) return callee->variables.at(id);
+  id = *counterpart(shop.program, id, context.behavior);
+  return context.run != nullptr ? context.run->variables.at(id) : shop.program.variables[id].places;
+}
+
+const Machine& Unit::machine(MachineId id) const {
+  if (shop.program.machines[id].scope == Machine::Scope::Global) return shop.program.machines[id];
+  id = *counterpart(shop.program, id, context.behavior);
+  return shop.program.machines[context.run != nullptr ? context.run->machines.at(id) : id];
+}
+
+Place Unit::memory(uint32_t site, bool isTimestamp) const {
+  const auto [entry, isNew] = context.memory.try_emplace(firstSite + site);
+  if (isNew) entry->second = shop.addMemory(context, isTimestamp);
+  return entry->second;
+}
+
+}  // namespace etho

@@ -1,0 +1,78 @@
+// A world's clocks, and the time scales of its instances.
+//
+// A flow reads its time from kNow, kElapsed and kDeltaTime. Until something is scaled or paused, those serve all clocks
+// and nothing here costs anything; from then on the clocks "differ", and the three are filled in for each flow.
+// An instance with a time scale stays on its clock: each tick pushes its waits and timestamps back by what it loses.
+#pragma once
+
+#include <map>
+#include <vector>
+#include "runtime/store/crowd.hpp"
+
+namespace etho {
+
+class Store;
+
+// How far a clock or an instance moves in the present tick or fixed tick.
+struct Pace {
+  double rate = 1;
+  Time elapsed = 0;
+};
+
+class Clocks {
+ public:
+  // A bit for each clock.
+  using Set = uint64_t;
+  static constexpr Set kAll = ~Set{0};
+  static constexpr bool has(Set clocks, ClockId clock) { return (clocks >> static_cast<unsigned>(clock) & 1U) != 0; }
+
+  explicit Clocks(Store& store);
+
+  bool differ() const { return differ_; }
+  Time now(ClockId clock) const;
+  double scale(ClockId clock) const { return clocks_[clock].scale; }
+
+  // Each takes effect from the next tick, fixed tick or input. A wrong scale is a Fault.
+  void setScale(ClockId clock, double scale);
+  void setPaused(ClockId clock, bool paused);
+  void setTimeScale(Instance instance, double scale, Time duration);
+
+  // The rest is only for clocks that differ.
+  void advance(Time dt);
+  void beginFixedTick(Time dt);
+
+  // Those that are not paused, by anything.
+  Set findRunning();
+
+  void enter(ClockId clock);
+  void enter(Row row);
+  bool runs(ClockId clock) const { return clocks_[clock].pace.rate != 0; }
+  bool runs(Row row) const;
+  bool anyInstanceIsScaled() const { return !scaled_.empty(); }
+
+ private:
+  struct State {
+    double scale = 1;
+    bool paused = false;
+    Pace pace;
+  };
+
+  struct Scaled {
+    double scale = 1;
+    Time until = 0;
+    Pace pace;
+  };
+
+  void beginToDiffer();
+  void setPaces(Time dt);
+  void advanceInstance(Row row, Scaled& scaled);
+  ClockId clockOf(Row row) const;
+  void setElapsed(Time elapsed);
+
+  Store& store_;
+  bool differ_ = false;
+  Table<ClockId, State> clocks_;
+  std::map<Instance, Scaled> scaled_;
+};
+
+}  // namespace etho

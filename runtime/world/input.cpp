@@ -1,0 +1,86 @@
+#include "runtime/world/input.hpp"
+#include <algorithm>
+#include "schema/text.hpp"
+
+namespace etho {
+
+Input::Input(Store& store, Hearing& hearing) : store_(store), hearing_(hearing) {
+  actions_.resize(store.program.actions.size());
+  hostAxes_.resize(store.program.axes.size());
+}
+
+bool Input::anyIsDown(const std::vector<std::string>& keys) const {
+  return std::any_of(keys.begin(), keys.end(), [this](const std::string& key) { return keysDown_.contains(key); });
+}
+
+// Says whether it has changed.
+bool Input::updateAction(ActionId action) {
+  const Control& control = store_.program.actions[action];
+  const Slot held = toSlot(actions_[action].heldByHost || anyIsDown(control.keys));
+  return std::exchange(store_.at(control.value), held) != held;
+}
+
+void Input::updateAxis(AxisId axis) {
+  const Control& control = store_.program.axes[axis];
+  const double keys = (anyIsDown(control.keys) ? 1 : 0) - (anyIsDown(control.negative) ? 1 : 0);
+  store_.at(control.value) = toSlot(std::clamp(keys + hostAxes_[axis], -1.0, 1.0));
+}
+
+void Input::hear(Trigger trigger, uint32_t filter, std::string_view key, Clocks::Set clocks) {
+  Slot& text = store_.fixed(kKey);
+  store_.heap.append(text, key);
+  ++store_.fixed(kOccasion);
+  hearing_.hearAll(store_.program.audiencesOf(trigger), filter, clocks);
+  store_.heap.release(std::exchange(text, 0));
+}
+
+void Input::announce(ActionId action, Clocks::Set running) {
+  const bool held = store_.at(store_.program.actions[action].value) != 0;
+  const Clocks::Set heardPress = std::exchange(actions_[action].heardBy, held ? running : 0);
+  if ((heardPress & ~running) != 0) missed_.push_back({Trigger::ActionUp, filterOf(action), {}, heardPress & ~running});
+  hear(held ? Trigger::ActionDown : Trigger::ActionUp, filterOf(action), {}, held ? running : running & heardPress);
+}
+
+void Input::key(std::string_view name, bool down) {
+  deliverMissed();
+  const Clocks::Set clocks = running();
+  std::string lower = toLower(name);
+  const auto named = store_.program.keys.find(lower);
+  static const Key kUnnamed;
+  const Key& key = named != store_.program.keys.end() ? named->second : kUnnamed;
+
+  if (down) {
+    keysDown_[std::move(lower)] |= clocks;
+  } else if (const auto press = keysDown_.extract(lower); press && (press.mapped() & ~clocks) != 0) {
+    missed_.push_back({Trigger::KeyUp, key.filter, std::string(name), press.mapped() & ~clocks});
+  }
+  if (key.held) store_.at(*key.held) = toSlot(down);
+  for (const AxisId axis : key.axes) updateAxis(axis);
+  changed_.clear();
+  std::copy_if(key.actions.begin(), key.actions.end(), std::back_inserter(changed_),
+               [this](ActionId action) { return updateAction(action); });
+
+  hear(down ? Trigger::KeyDown : Trigger::KeyUp, key.filter, name, clocks);
+  for (const ActionId action : changed_) announce(action, clocks);
+}
+
+void Input::action(ActionId action, bool down) {
+  deliverMissed();
+  actions_[action].heldByHost = down;
+  if (updateAction(action)) announce(action, running());
+}
+
+void Input::axis(AxisId axis, double value) {
+  hostAxes_[axis] = value;
+  updateAxis(axis);
+}
+
+void Input::deliverMissedTo(Clocks::Set running) {
+  for (Release& release : missed_) {
+    const Clocks::Set clocks = std::exchange(release.clocks, release.clocks & ~running) & running;
+    if (clocks != 0) hear(release.trigger, release.filter, release.key, clocks);
+  }
+  std::erase_if(missed_, [](const Release& release) { return release.clocks == 0; });
+}
+
+}  // namespace etho
