@@ -86,8 +86,12 @@ class ManifestReader {
 
   Type readType(const Json* name) {
     if (name == nullptr || !expectKind(*name, Kind::Text, "a type", reporter_)) return {};
-    const std::optional<Type> type = Type::parse(name->text());
-    if (type && std::find(types_.begin(), types_.end(), type->innermost()) != types_.end()) return *type;
+    const auto findDeclared = [this](std::string_view part, Type::Base base) {
+      const auto found =
+          std::find_if(types_.begin(), types_.end(), [&](Type one) { return one.is(base) && one.name() == part; });
+      return base == Type::Base::Host && found != types_.end() ? std::optional(*found) : std::nullopt;
+    };
+    if (const std::optional<Type> type = Type::parse(name->text(), findDeclared)) return *type;
     reporter_.unknown(name->name(), concat("unknown type ", quote(name->text())), [this](Suggestion& suggestion) {
       for (const Type known : types_) suggestion.consider(known.name());
     });

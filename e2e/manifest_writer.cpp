@@ -23,9 +23,13 @@ JsonOutput literalOf(const Value& value) {
   if (type == kFloat) return numberOf(value.asFloat());
   if (type == kText) return value.asText();
   if (type == kInt || (type.isHost() && value.asInt() != 0)) return value.asInt();
-  if (!type.isList() && !type.isVector()) return nullptr;
+  if (!type.isList() && !type.isVector() && !type.isMap()) return nullptr;
   JsonOutput items = JsonOutput::array();
-  for (const Value& item : value.items()) items.push_back(literalOf(item));
+  const std::vector<Value>& parts = value.items();
+  // A map is written as pairs, which keep their order and take keys of any type.
+  for (size_t i = 0; i < parts.size(); i += type.isMap() ? 2 : 1)
+    items.push_back(type.isMap() ? JsonOutput::array({literalOf(parts[i]), literalOf(parts[i + 1])})
+                                 : literalOf(parts[i]));
   for (int i = 0; type.isVector() && i < type.width(); ++i) items.push_back(numberOf(value.component(i)));
   return items;
 }

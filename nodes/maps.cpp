@@ -1,6 +1,6 @@
 // The nodes of maps.
 #include "nodes/maps.hpp"
-#include "nodes/families.hpp"
+#include "nodes/sequences.hpp"
 #include "runtime/value/map.hpp"
 
 namespace etho {
@@ -23,11 +23,21 @@ void removeKey(ProcedureCall& call) {
 void listField(ProcedureCall& call, const Field& field) {
   const Slot map = call.input(0);
   if (sizeOf(map) == 0) return;
-  call.fuel.chargeItems(sizeOf(map));
-  Object& list = call.editList(field.type.list(), sizeOf(map));
-  map::forEachEntry(map, [&](const Slot* entry) {
-    Heap::retain(field.type, entry + field.offset);
-    std::copy_n(entry + field.offset, field.type.width(), list.slots() + list.size++ * field.type.width());
+  Object& list = reserve(call, call.output(0), field.type.list(), sizeOf(map));
+  map::forEachEntry(map, [&](const Slot* entry) { appendItems(list, entry + field.offset, 1); });
+}
+
+void merge(ProcedureCall& call) {
+  const Type type = call.instruction.type;
+  const Type value = type.value();
+  call.fuel.chargeItems((sizeOf(call.input(0)) + sizeOf(call.input(1))) * map::entryWidth(type));
+  call.output(0) = Heap::retain(call.input(0));
+  map::forEachEntry(call.input(1), [&](const Slot* entry) {
+    if (type.key() == kText) call.fuel.chargeItems(sizeOf(*entry));
+    Slot* place = map::insert(*call.heap, call.output(0), type, *entry);
+    Heap::retain(value, entry + 1);
+    call.heap->release(value, place);
+    std::copy_n(entry + 1, value.width(), place);
   });
 }
 
@@ -52,9 +62,7 @@ void declareMapNodes(Registry& nodes) {
       .input("key", kMapKey)
       .changes(removeKey);
 
-  nodes.exec("Map clear", "Empties a map variable.")
-      .setting("variable", Setting::MapVariable)
-      .lower([](FlowLowering& node) { node.code.emit(Op::Assign, Operands{node.code.integer(0)}, node.variable()); });
+  nodes.exec("Map clear", "Empties a map variable.").setting("variable", Setting::MapVariable).lower(emptyVariable);
 
   nodes.pure("Map get", "The value of a key, map[key], or the fallback if the map lacks the key.")
       .in("map", "key", "fallback")
@@ -67,6 +75,10 @@ void declareMapNodes(Registry& nodes) {
   nodes.pure("Values", "A map's values, in the order of its keys.")
       .in("map")
       .builds({kAnyMap}, kMapValue.list(), listValues);
+
+  nodes.pure("Merge", "The map a with each key of b set to its value in b. Keys that a lacks go last.")
+      .in("a", "b")
+      .builds({kAnyMap, kAnyMap}, kAnyMap, merge);
 }
 
 }  // namespace etho

@@ -4,6 +4,7 @@
 
 #include "nodes/families.hpp"
 #include "nodes/interpolation.hpp"
+#include "nodes/sequences.hpp"
 #include "runtime/value/portable_math.hpp"
 #include "runtime/value/rotation.hpp"
 
@@ -144,9 +145,10 @@ void declareRangeNodes(Registry& nodes) {
 void declareMathNodes(Registry& nodes) {
   nodes.family("Maths");
 
-  onNumbersAndVectors(nodes.pure("Add", "a + b. Ints wrap, and texts are joined."), Op::AddInt, Op::AddFloat)
+  onNumbersAndVectors(nodes.pure("Add", "a + b. Ints wrap, and texts or lists are joined."), Op::AddInt, Op::AddFloat)
       .joins({kText, kText})
-      .operation({kColor, kColor}, kColor, Op::AddFloat);
+      .operation({kColor, kColor}, kColor, Op::AddFloat)
+      .builds({kAny.list(), kAny.list()}, kAny.list(), joinLists);
   onNumbersAndVectors(nodes.pure("Subtract", "a - b."), Op::SubtractInt, Op::SubtractFloat)
       .operation({kColor, kColor}, kColor, Op::SubtractFloat);
 

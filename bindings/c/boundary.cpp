@@ -44,6 +44,7 @@ etho_status statusOf(ErrorCode code) {
     case ErrorCode::DivisionByZero: return ETHO_DIVISION_BY_ZERO;
     case ErrorCode::OutOfRange: return ETHO_OUT_OF_RANGE;
     case ErrorCode::UnknownState: return ETHO_UNKNOWN_STATE;
+    case ErrorCode::NoInstance: return ETHO_NO_INSTANCE;
     case ErrorCode::HostError: return ETHO_HOST_ERROR;
     case ErrorCode::Interrupted: return ETHO_INTERRUPTED;
     default: return ETHO_REFUSED;

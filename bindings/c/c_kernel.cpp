@@ -1,4 +1,4 @@
-// Plain values go straight between slots and etho_values. Only texts and lists take the way through Value.
+// Plain values go straight between slots and etho_values. Only texts, lists and maps take the way through Value.
 #include "bindings/c/c_kernel.hpp"
 
 #include <algorithm>
@@ -15,7 +15,7 @@ namespace etho::c {
 namespace {
 
 constexpr size_t kMostPorts = 2 * size_t{ETHO_MAX_PORTS};
-constexpr size_t kMostSlots = kMostPorts * Type::kWidest;
+constexpr size_t kMostSlots = kMostPorts * Type::kMostComponents;
 
 // Inputs, then outputs.
 using Ports = std::array<etho_value, kMostPorts>;
@@ -108,13 +108,13 @@ void runGeneral(const void* data, KernelCall& kernelCall) try {
   size_t slot = 0;
   for (size_t i = 0; i < function.ports; ++i) {
     const Type type = function.types[i];
-    ports[i] = {function.tags[i], {.vector = {}}};
+    ports[i] = {function.tags[i], {.quat = {0, 0, 0, type == kQuat ? 1.0 : 0.0}}};
     if (i >= function.inputs) continue;
     const Slot first = kernelCall.arguments[slot];
-    for (const size_t end = slot + type.width(); slot < end; ++slot)
-      put(ports, function.offsets[slot], kernelCall.arguments[slot]);
+    for (int part = 0; part < type.width(); ++part, ++slot)
+      put(ports, function.offsets[slot], kernelCall.arguments[slot] ^ componentMask(type, part));
     if (type == kText) ports[i].as.text = {first != 0 ? textOf(first).data() : "", textOf(first).size()};
-    if (type.isList()) ports[i] = (lists ? *lists : lists.emplace()).add(Heap::load(type, &first));
+    if (type.isList() || type.isMap()) ports[i] = (lists ? *lists : lists.emplace()).add(Heap::load(type, &first));
   }
 
   etho_call call = beginCall(function, *kernelCall.host);
@@ -135,8 +135,10 @@ void runGeneral(const void* data, KernelCall& kernelCall) try {
       kernelCall.setValue(kernelCall.arguments[slot++], *reference++);
       continue;
     }
-    for (const size_t end = slot + function.types[i].width(); slot < end; ++slot)
-      kernelCall.arguments[slot] = std::min(take(ports, function.offsets[slot]), function.highest[slot]);
+    for (int part = 0; part < function.types[i].width(); ++part, ++slot) {
+      kernelCall.arguments[slot] = std::min(take(ports, function.offsets[slot]), function.highest[slot]) ^
+                                   componentMask(function.types[i], part);
+    }
   }
 } catch (const Rejection& rejection) {
   kernelCall.fail(rejection.message);
@@ -243,12 +245,13 @@ Kernel makeKernel(const etho_node& node, std::vector<Type> inputs, std::vector<T
   kernel.function = std::make_shared<const Function>(function);
   kernel.one = runGeneral;
   const size_t outputSlots = function.slots - function.inputSlots;
+  const auto needsConverting = [](Type type) { return type.isReference() || type == kQuat; };
   if (function.inputSlots < kUnrolledIn && outputSlots < kUnrolledOut &&
-      std::none_of(function.types.begin(), function.types.end(), [](Type type) { return type.isReference(); })) {
+      std::none_of(function.types.begin(), function.types.end(), needsConverting)) {
     const size_t shape = function.inputSlots * kUnrolledOut + outputSlots;
     const bool hasBool = std::find(function.types.begin(), function.types.end(), kBool) != function.types.end();
     if (function.inputs <= 1 && function.ports - function.inputs <= 1 && !hasBool) {
-      unroll<true>(kernel, shape, std::make_index_sequence<(Type::kWidest + 1) * kUnrolledOut>());
+      unroll<true>(kernel, shape, std::make_index_sequence<(Type::kMostComponents + 1) * kUnrolledOut>());
     } else {
       unroll<false>(kernel, shape, std::make_index_sequence<kUnrolledIn * kUnrolledOut>());
     }

@@ -1,7 +1,7 @@
 /* Etho's C API, in C99. docs/c-api.md explains it.
  *
  * A function that returns a status gives its result through its last parameter, and only on ETHO_OK. What it is given
- * is copied. A text, list or array that it gives lasts until this thread's next call that gives one.
+ * is copied. A text, list, map, struct or array that it gives lasts until this thread's next call that gives one.
  * Zeros are the defaults in every struct. */
 #ifndef ETHO_ETHO_H
 #define ETHO_ETHO_H
@@ -50,6 +50,7 @@ typedef enum etho_status {
   ETHO_DIVISION_BY_ZERO,
   ETHO_OUT_OF_RANGE,
   ETHO_UNKNOWN_STATE,
+  ETHO_NO_INSTANCE,
   ETHO_HOST_ERROR,
   ETHO_INTERRUPTED
 } etho_status;
@@ -74,9 +75,10 @@ const etho_error* etho_last_error(void);
 
 /* Values */
 
+/* Host types, maps and structs get numbers of their own, which last as long as the process. */
 typedef uint32_t etho_type;
-enum { ETHO_BOOL = 1, ETHO_INT, ETHO_FLOAT, ETHO_TEXT, ETHO_VEC2, ETHO_VEC3, ETHO_INSTANCE };
-enum { ETHO_LIST = 0x10000 }; /* ETHO_LIST + ETHO_INT is list<int>; add it again for list<list<int>>. */
+enum { ETHO_BOOL = 1, ETHO_INT, ETHO_FLOAT, ETHO_TEXT, ETHO_VEC2, ETHO_VEC3, ETHO_QUAT, ETHO_COLOR, ETHO_INSTANCE };
+enum { ETHO_LIST = 0x100000 }; /* ETHO_LIST + ETHO_INT is list<int>; add it again for list<list<int>>. */
 
 /* UTF-8, with no terminator. */
 typedef struct etho_text {
@@ -88,6 +90,14 @@ typedef struct etho_vector {
   double x, y, z; /* A vec2 has no z. */
 } etho_vector;
 
+typedef struct etho_quat {
+  double x, y, z, w;
+} etho_quat;
+
+typedef struct etho_color {
+  double r, g, b, a;
+} etho_color;
+
 typedef struct etho_value {
   etho_type type;
   union {
@@ -95,13 +105,19 @@ typedef struct etho_value {
     int64_t boolean;
     double number;
     etho_vector vector;
-    etho_instance instance;
-    uint64_t id; /* Of a host's type. */
+    etho_quat quat;
+    etho_color color;
+    etho_instance instance; /* An instance<guard> too, whose type is ETHO_INSTANCE. */
+    uint64_t id;            /* Of a host's type. */
     etho_text text;
     struct {
       const struct etho_value* items;
       size_t count;
-    } list;
+    } list; /* Also a struct's fields, in the order that etho_describe_type gives. */
+    struct {
+      const struct etho_value* entries; /* Each is two values: a key, then its value. */
+      size_t count;
+    } map;
   } as;
 } etho_value;
 
@@ -110,8 +126,23 @@ typedef struct etho_argument {
   etho_value value;
 } etho_argument;
 
-/* As a file spells it: "vec2", "list<game:entity>". */
+/* As a file spells it: "vec2", "list<game:entity>", "map<text, int>". A struct belongs to a library, so its type
+ * comes from etho_variable_type or etho_parameter_type. */
 etho_status etho_find_type(const char* name, etho_type* type);
+
+typedef struct etho_field {
+  const char* name;
+  etho_type type;
+} etho_field;
+
+typedef struct etho_type_info {
+  const char* name;
+  bool is_map;
+  const etho_field* fields; /* A struct's, or a map's "key" and "value". They last as long as the process. */
+  size_t field_count;
+} etho_type_info;
+
+etho_status etho_describe_type(etho_type type, etho_type_info* info);
 
 /* The host's nodes */
 
@@ -124,8 +155,9 @@ typedef struct etho_call {
   etho_token token; /* Of a latent node. */
 } etho_call;
 
-/* The outputs come with their types set and their values zero. Returns null, or why the node failed.
- * That text, and any text or list in `out`, is copied after the function returns, so it cannot be on its stack. */
+/* The outputs come with their types set and their values zero, but for a quat's w of 1. Returns null, or why the node
+ * failed. That text, and all that `out` points to, is copied after the function returns, so it cannot be on its stack.
+ */
 typedef const char* (*etho_function)(const etho_call* call, const etho_value* in, etho_value* out);
 
 typedef enum etho_node_kind { ETHO_EXEC, ETHO_PURE, ETHO_EVENT, ETHO_LATENT } etho_node_kind;
@@ -200,6 +232,7 @@ etho_status etho_find_state(etho_library library, etho_machine machine, const ch
 etho_status etho_state_name(etho_library library, etho_state state, const char** name); /* "" for 0. */
 etho_status etho_behavior_name(etho_library library, etho_behavior behavior, const char** name);
 etho_status etho_variable_type(etho_library library, etho_variable variable, etho_type* type);
+etho_status etho_parameter_type(etho_library library, etho_event event, const char* name, etho_type* type);
 etho_status etho_scene_dt(etho_library library, double* seconds);
 
 /* Worlds */

@@ -119,6 +119,10 @@ etho_status etho_find_type(const char* name, etho_type* type) {
   return guarded([&] { *need(type, "type") = toC(parseType(need(name, "name"))); });
 }
 
+etho_status etho_describe_type(etho_type type, etho_type_info* info) {
+  return guarded([&] { *need(info, "info") = describe(type); });
+}
+
 etho_status etho_create_nodes(etho_nodes* nodes) {
   return guarded([&] {
     need(nodes, "nodes");
@@ -229,6 +233,16 @@ etho_status etho_variable_type(etho_library library, etho_variable variable, eth
   return guarded([&] {
     const auto loaded = findLibrary(library);
     *need(type, "type") = toC(loaded->library.program().variables[loaded->variable(variable)].type);
+  });
+}
+
+etho_status etho_parameter_type(etho_library library, etho_event event, const char* name, etho_type* type) {
+  return guarded([&] {
+    const auto loaded = findLibrary(library);
+    const Event& found = loaded->library.program().events[loaded->event(event)];
+    const auto index = found.find(need(name, "name"));
+    if (!index) reject(ETHO_NOT_FOUND, concat("the event ", quote(found.name), " has no parameter ", quote(name)));
+    *need(type, "type") = toC(found.parameters[*index].type);
   });
 }
 

@@ -10,7 +10,9 @@
 
 namespace etho::c {
 
+// An instance<> is a plain instance in C.
 etho_type toC(Type type);
+etho_type_info describe(etho_type type);
 Type declareHostType(std::string_view name);
 Type parseType(std::string_view name);
 
@@ -18,16 +20,17 @@ Type parseType(std::string_view name);
 Value fromC(const etho_value& value);
 std::string_view fromC(etho_text text);
 
-// Of a value that is no text and no list.
-etho_value plainToC(const Value& value);
+// Whether its C values point to nothing.
+inline bool isPlain(Type type) { return !type.isReference() && !type.isStruct(); }
+etho_value plainToC(const Value& value, etho_type type);
 
-// Owns what the texts and lists of the C values that it gives point to.
+// Owns what the C values that it gives point to.
 class ValueViews {
  public:
   etho_value add(Value value);
 
  private:
-  etho_value view(const Value& value);
+  etho_value view(const Value& value, etho_type type);
 
   std::deque<Value> values_;
   std::deque<std::vector<etho_value>> lists_;

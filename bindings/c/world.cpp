@@ -241,8 +241,8 @@ etho_status etho_get(etho_world world, etho_instance instance, etho_variable var
     std::optional<Value> read = run.get(holderOf(id, hosted, instance, present), id);
     if (!read) reject(ETHO_REFUSED, "the variable belongs to another behavior");
     thread_local ValueViews kept;
-    if (!read->type().isReference()) {
-      *value = plainToC(*read);
+    if (isPlain(read->type())) {
+      *value = plainToC(*read, toC(read->type()));
       return;
     }
     kept = {};

@@ -9,10 +9,12 @@
 --   world:tick(dt)
 --
 -- The methods below follow the C functions, and raise an error where those return one.
--- A vector is { x =, y =, z = } and a list is an array. An instance, a token or a host's id is a uint64_t, which
--- compares by value but is no use as a table's key. A Lua number holds an int exactly up to 2^53.
--- An event's or a spawn's arguments, and a completion's outputs, take their types from the Lua values; write
--- etho.typed("list<int>", { 1, 2 }) for a list or a host's type.
+-- A vector is { x =, y =, z = }, a quat has a w too, and a color is { r =, g =, b =, a = }. A list is an array, and a
+-- struct a table of all its fields. A map is an array of { key, value } pairs, which keeps its order.
+-- An instance, a token or a host's id is a uint64_t, which compares by value but is no use as a table's key. A Lua
+-- number holds an int exactly up to 2^53.
+-- A completion's outputs take their types from the Lua values; write etho.typed("list<int>", { 1, 2 }) for a list, a
+-- map or a host's type.
 local ffi = require("ffi")
 
 -- LuaJIT aborts if C calls back into Lua from a compiled trace, so no trace may pass through this file.
@@ -53,6 +55,24 @@ local function findType(name) return (ask("etho_type", C.etho_find_type, name)) 
 
 -- Values
 
+-- The letters of each vector type, by its number. All of them lie where a quat's do.
+local components
+local QUAT = { "x", "y", "z", "w" }
+
+-- Of a map, a struct or a host's type, which has no fields.
+local shapes = {}
+local function shapeOf(type)
+  if not shapes[type] then
+    local info, anchor = ask("etho_type_info", C.etho_describe_type, type)
+    local shape = { isMap = info.is_map }
+    for i = 1, tonumber(info.field_count) do
+      shape[i] = { name = ffi.string(info.fields[i - 1].name), type = info.fields[i - 1].type }
+    end
+    shapes[type] = shape
+  end
+  return shapes[type]
+end
+
 local function toLua(value)
   local type, as = value.type, value.as
   if type >= C.ETHO_LIST then
@@ -64,9 +84,19 @@ local function toLua(value)
   if type == C.ETHO_INT then return tonumber(as.integer) end
   if type == C.ETHO_FLOAT then return as.number end
   if type == C.ETHO_TEXT then return ffi.string(as.text.data, as.text.size) end
-  if type == C.ETHO_VEC2 then return { x = as.vector.x, y = as.vector.y } end
-  if type == C.ETHO_VEC3 then return { x = as.vector.x, y = as.vector.y, z = as.vector.z } end
-  return as.id
+  if not components[type] and #shapeOf(type) == 0 then return as.id end
+
+  local parts = {}
+  if components[type] then
+    for i, letter in ipairs(components[type]) do parts[letter] = as.quat[QUAT[i]] end
+  elseif shapeOf(type).isMap then
+    for i = 1, tonumber(as.map.count) do
+      parts[i] = { toLua(as.map.entries[2 * i - 2]), toLua(as.map.entries[2 * i - 1]) }
+    end
+  else
+    for i, field in ipairs(shapeOf(type)) do parts[field.name] = toLua(as.list.items[i - 1]) end
+  end
+  return parts
 end
 
 local function isInt(value) return type(value) == "number" and value % 1 == 0 and math.abs(value) < 2 ^ 63 end
@@ -76,13 +106,19 @@ local function expect(value, luaType)
   return value
 end
 
+local function newValues(count, anchors)
+  local values = ffi.new("etho_value[?]", count)
+  anchors[values] = true
+  return values
+end
+
 -- Fills in a C value. `anchors` collects what it points to, which must be held for as long as the value is used.
 local function toC(into, type, value, anchors)
+  if getmetatable(value) == Typed then type, value = value.type, value.value end
   local as = into.as
   into.type = type
   if type >= C.ETHO_LIST then
-    local items = ffi.new("etho_value[?]", #expect(value, "table"))
-    anchors[items] = true
+    local items = newValues(#expect(value, "table"), anchors)
     for i = 1, #value do toC(items[i - 1], type - C.ETHO_LIST, value[i], anchors) end
     as.list.items, as.list.count = items, #value
   elseif type == C.ETHO_BOOL then
@@ -94,9 +130,22 @@ local function toC(into, type, value, anchors)
   elseif type == C.ETHO_TEXT then
     anchors[expect(value, "string")] = true
     as.text.data, as.text.size = value, #value
-  elseif type == C.ETHO_VEC2 or type == C.ETHO_VEC3 then
-    as.vector.x, as.vector.y = expect(expect(value, "table").x, "number"), expect(value.y, "number")
-    if type == C.ETHO_VEC3 then as.vector.z = expect(value.z, "number") end
+  elseif components[type] then
+    for i, letter in ipairs(components[type]) do as.quat[QUAT[i]] = expect(expect(value, "table")[letter], "number") end
+  elseif shapeOf(type).isMap then
+    local shape, entries = shapeOf(type), newValues(2 * #expect(value, "table"), anchors)
+    if #value == 0 and next(value) ~= nil then error("expected an array of { key, value } pairs", 0) end
+    for i = 1, #value do
+      for side = 1, 2 do toC(entries[2 * i + side - 3], shape[side].type, expect(value[i], "table")[side], anchors) end
+    end
+    as.map.entries, as.map.count = entries, #value
+  elseif #shapeOf(type) > 0 then
+    local shape, fields = shapeOf(type), newValues(#shapeOf(type), anchors)
+    for i, field in ipairs(shape) do
+      if expect(value, "table")[field.name] == nil then error(("the field '%s' is missing"):format(field.name), 0) end
+      toC(fields[i - 1], field.type, value[field.name], anchors)
+    end
+    as.list.items, as.list.count = fields, #shape
   else
     as.id = value
   end
@@ -106,17 +155,18 @@ local function inferToC(into, value, anchors)
   if getmetatable(value) == Typed then return toC(into, value.type, value.value, anchors) end
   local types = { boolean = C.ETHO_BOOL, string = C.ETHO_TEXT, cdata = C.ETHO_INSTANCE }
   types.number = isInt(value) and C.ETHO_INT or C.ETHO_FLOAT
-  types.table = type(value) == "table" and value.x and (value.z and C.ETHO_VEC3 or C.ETHO_VEC2)
+  types.table = type(value) == "table" and
+    (value.r and C.ETHO_COLOR or value.w and C.ETHO_QUAT or value.z and C.ETHO_VEC3 or value.x and C.ETHO_VEC2)
   toC(into, types[type(value)] or error("use etho.typed() for " .. tostring(value), 0), value, anchors)
 end
 
-local function toArguments(with)
+local function toArguments(with, typeOf)
   local names, anchors = {}, {}
   for name in pairs(with or {}) do names[#names + 1] = name end
   local arguments = ffi.new("etho_argument[?]", #names)
   for i, name in ipairs(names) do
     arguments[i - 1].name = name
-    inferToC(arguments[i - 1].value, with[name], anchors)
+    toC(arguments[i - 1].value, typeOf(name), with[name], anchors)
   end
   return arguments, #names, anchors
 end
@@ -299,19 +349,28 @@ for method, name in pairs({
   World[method] = function(self, ...) check(C["etho_" .. name](self.handle, ...)) end
 end
 
+local function eventArguments(world, event, with)
+  return toArguments(with, function(name)
+    return (ask("etho_type", C.etho_parameter_type, world.handle, event, name))
+  end)
+end
+
 function World:spawn(behavior, object, with)
-  local arguments, count, anchors = toArguments(with)
+  local arguments, count, anchors = toArguments(with, function(name)
+    local variable = Library.variable(self, askText(C.etho_behavior_name, self.handle, behavior), name)
+    return (ask("etho_type", C.etho_variable_type, self.handle, variable))
+  end)
   local instance = askHandle(C.etho_spawn, self.handle, behavior, nil, self:hold(object), arguments, count)
   return instance
 end
 
 function World:send(event, to, with)
-  local arguments, count, anchors = toArguments(with)
+  local arguments, count, anchors = eventArguments(self, event, with)
   check(C.etho_send(self.handle, event, to, arguments, count))
 end
 
 function World:broadcast(event, with)
-  local arguments, count, anchors = toArguments(with)
+  local arguments, count, anchors = eventArguments(self, event, with)
   check(C.etho_broadcast(self.handle, event, arguments, count))
 end
 
@@ -358,6 +417,10 @@ return function(library, header)
     local opened = ffi.load(library)
     ffi.cdef((header:gsub("#ifdef __cplusplus.-#endif", ""):gsub("\n#[^\n]*", "\n")))
     C, callbacks = opened, makeCallbacks()
+    components = {
+      [C.ETHO_VEC2] = { "x", "y" }, [C.ETHO_VEC3] = { "x", "y", "z" }, [C.ETHO_QUAT] = QUAT,
+      [C.ETHO_COLOR] = { "r", "g", "b", "a" },
+    }
   end
   return etho
 end

@@ -28,6 +28,12 @@ std::string conversionHint(Type from, Type to) {
   return "";
 }
 
+// An overload that has a type of list for the node's list variable is only for a T of those items.
+bool admits(const NodeType& node, const Overload& overload, std::optional<Type> generic) {
+  if (!generic || node.inputs.empty() || node.inputs[0].setting != Setting::ListVariable) return true;
+  return !overload.inputs[0].isList() || overload.inputs[0].item() == *generic;
+}
+
 std::string listOfTypes(const NodeType& node, std::span<const Type> types) {
   std::string out;
   for (size_t i = 0; i < types.size(); ++i) {
@@ -169,6 +175,7 @@ std::optional<Typing::Choice> Typing::choose(const NodeType& type, std::span<con
     bestCost = *total;
   };
   for (const Overload& overload : type.overloads) {
+    if (!admits(type, overload, generic)) continue;
     weigh(overload, generic.value_or(kAny));
     for (size_t i = 0; !generic && i < inputs.size(); ++i) {
       if (inputs[i].term == kAbsent) continue;
@@ -183,7 +190,16 @@ std::optional<Typing::Choice> Typing::choose(const NodeType& type, std::span<con
 
 void Typing::reportMismatch(const NodeType& type, std::span<const Use> inputs, std::optional<Type> generic,
                             std::string_view spelling, Location location) {
-  const bool single = type.overloads.size() == 1;
+  const auto admitted = [&](const Overload& overload) { return admits(type, overload, generic); };
+  if (generic && std::none_of(type.overloads.begin(), type.overloads.end(), admitted)) {
+    std::string hint;
+    for (const Overload& overload : type.overloads)
+      hint += concat(hint.empty() ? "it goes by " : " or ", withArticle(overload.inputs[0].item()));
+    if (generic->isStruct() || generic->isVector()) hint += "; name one with 'field'";
+    return reporter_.error(location, concat(quote(spelling), " cannot go by ", withArticle(*generic)), hint);
+  }
+
+  const bool single = std::count_if(type.overloads.begin(), type.overloads.end(), admitted) == 1;
   std::vector<Type> given;
   const size_t errors = reporter_.count();
   for (size_t i = 0; i < inputs.size(); ++i) {

@@ -77,4 +77,12 @@ std::optional<uint64_t> findItem(Type item, Slot list, const Slot* wanted, Fuel&
   return std::nullopt;
 }
 
+uint64_t countItems(Type item, Slot list, const Slot* wanted, Fuel& fuel) {
+  const std::span<const Slot> all = itemSlots(list, item);
+  Comparison comparison(fuel);
+  uint64_t count = 0;
+  for (size_t at = 0; at < all.size(); at += item.width()) count += comparison.equal(item, &all[at], wanted) ? 1 : 0;
+  return count;
+}
+
 }  // namespace etho

@@ -10,5 +10,6 @@ bool equalValues(Type type, const Slot* a, const Slot* b, Fuel& fuel);
 
 // The index of the first item that equals `wanted`.
 std::optional<uint64_t> findItem(Type item, Slot list, const Slot* wanted, Fuel& fuel);
+uint64_t countItems(Type item, Slot list, const Slot* wanted, Fuel& fuel);
 
 }  // namespace etho

@@ -90,4 +90,26 @@ world:resume(probe)
 world:tick(1)
 assert(world:get(probe, words)[1] == "mended")
 
+local read = function() return io.open(love.filesystem.getSource() .. "/../keeper.etho.json"):read("*a") end
+nodes:declare({
+  kind = "pure", name = "test:Flip", inputs = { { "turn", "quat" } }, outputs = { { "value", "quat" } },
+  run = function(_, turn) return { x = turn.w, y = turn.z, z = turn.y, w = turn.x } end,
+})
+nodes:declare({
+  kind = "pure", name = "test:Tint", inputs = { { "names", "map<text, color>" } }, outputs = { { "value", "color" } },
+  run = function(_, names) return names[#names][2] end,
+})
+library = nodes:load("keeper.etho.json", read)
+world = library:world({ onLog = function(text) line = text end })
+local keeper = world:spawn(library:behavior("keeper"), nil, { turn = { x = 1, y = 2, z = 3, w = 4 } })
+local stock = library:variable("keeper", "stock")
+world:set(keeper, library:variable("keeper", "names"), { { "sky", { r = 0, g = 0.5, b = 1, a = 1 } } })
+world:send(library:event("store"), keeper, { item = { count = 2, name = "axe", owner = keeper } })
+assert(line == "(4, 3, 2, 1) (0, 0.5, 1, 1) 4", line)
+local entry = world:get(keeper, stock)[1]
+assert(entry[1] == "axe" and entry[2].count == 2 and entry[2].owner == keeper)
+assert(world:get(keeper, library:variable("keeper", "turn")).w == 4)
+raises("'name' is missing", world.set, world, keeper, stock, { { "axe", { count = 1 } } })
+raises("pairs", world.set, world, keeper, stock, { axe = entry[2] })
+
 love.event.quit()
