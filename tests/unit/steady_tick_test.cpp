@@ -98,6 +98,15 @@ TEST(SteadyTick, WithTextsAndLists) {
     "drop": { "type": "List remove", "in": { "variable": "notes", "index": 0 } })x");
 }
 
+TEST(SteadyTick, WithNodesThatBuildListsAndTexts) {
+  expectSteady(R"x(
+    "pieces": { "type": "Split", "in": { "text": { "expr": "pad_left(format_number(age, 1), 5)" }, "separator": "." } },
+    "work": { "type": "List add all", "then": ["sort", "cut", "say"],
+              "in": { "variable": "notes", "items": { "expr": "unique(@pieces + [upper(join_text(@pieces))])" } } },
+    "sort": { "type": "List sort", "in": { "variable": "notes" } },
+    "cut": { "type": "Set variable", "in": { "variable": "notes", "value": { "expr": "slice(notes, 1, 3)" } } })x");
+}
+
 TEST(SteadyTick, WithRecursiveCallsThatWait) {
   expectSteady(R"x(
     "work": { "type": "Run behavior", "in": { "behavior": "nest" },
