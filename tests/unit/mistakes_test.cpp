@@ -132,9 +132,9 @@ TEST(Mistakes, InExpressions) {
       {R"("expr": "health")", R"("expr": "health `+ 'a'")", "to_text", "left"},
       {R"("expr": "health")", R"("expr": "health +`")", "needs a value", "left"},
       {R"("expr": "route")", R"("expr": "`health")", "list", "walk"},
-      {"abs(@left)", "`asb(@left)", "did you mean 'abs'?", "say"},
+      {"abs(@left)", "`abbs(@left)", "did you mean 'abs'?", "say"},
       {"abs(@left)", "`abs(@left, 1)", "abs", "say"},
-      {"item.x", "item`.z", "it has .x and .y", "say"},
+      {"item.x", "item`.z", "the choices are 'x', 'y'", "say"},
   });
 }
 
