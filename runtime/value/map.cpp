@@ -1,8 +1,7 @@
 #include "runtime/value/map.hpp"
 #include <algorithm>
 
-namespace etho {
-namespace map {
+namespace etho::map {
 namespace {
 
 constexpr uint32_t kFewestBucketBits = 3;
@@ -66,6 +65,4 @@ void remove(Heap& heap, Slot& owner, Type type, Slot key) {
   if (++map.removed > 2 * --map.size + 8) rebuild(heap, owner, type);
 }
 
-}  // namespace map
-
-}  // namespace etho
+}  // namespace etho::map

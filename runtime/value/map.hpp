@@ -5,8 +5,7 @@
 #include <bit>
 #include "runtime/value/heap.hpp"
 
-namespace etho {
-namespace map {
+namespace etho::map {
 
 inline size_t entryWidth(Type type) { return type.value().width() + 2; }
 
@@ -75,6 +74,4 @@ void forEachEntry(Slot map, auto visit) {
   }
 }
 
-}  // namespace map
-
-}  // namespace etho
+}  // namespace etho::map

@@ -2,6 +2,7 @@
 #include "tests/unit/generator_terms.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <utility>
 
@@ -75,7 +76,7 @@ constexpr Production kPureNodes[] = {
 
 Type typeOf(char letter, Type generic) {
   if (letter == 'T' || letter == 'L') return letter == 'T' ? generic : generic.list();
-  return kNamedTypes[std::string_view("bift23n").find(letter)];
+  return std::array{kBool, kInt, kFloat, kText, kVec2, kVec3, kInstance}[std::string_view("bift23n").find(letter)];
 }
 
 bool isVariableType(Type type) {
