@@ -4,6 +4,7 @@
 
 #include "nodes/families.hpp"
 #include "nodes/interpolation.hpp"
+
 #include "runtime/value/portable_math.hpp"
 #include "runtime/value/rotation.hpp"
 

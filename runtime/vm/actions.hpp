@@ -66,6 +66,8 @@ inline void Destroy::run(ActionCall& call) {
 // Once a node's function has returned: notes what it has queued, and throws its fault if it has one.
 void afterFunction(Store& store, HostLink& host, const Origin& origin);
 
+}  // namespace action
+
 // Calls `use` with the body of an action, or of Wait, as a type.
 template <class Use>
 decltype(auto) withAction(Op op, Use&& use) {

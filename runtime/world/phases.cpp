@@ -13,7 +13,7 @@ Phases::Phases(const Executable& executable, const WorldOptions& options)
       journal_(store_, options),
       profiler_(executable.program.profiled ? std::optional(Profiler(executable.program.sites.size())) : std::nullopt),
       hearing_(executable.scalar, store_, journal_, options, profiler_ ? &*profiler_ : nullptr),
-      input_(store_, hearing_),
+      controls_(store_, hearing_),
       onStart_(options.onStart),
       onEnd_(options.onEnd),
       rounds_(store_.limits.rounds, "messages") {
@@ -116,13 +116,13 @@ void Phases::settle() {
 }
 
 void Phases::tickEachClock(Time dt) {
-  input_.deliverMissed();
+  controls_.deliverMissed();
   store_.clocks.advance(dt);
   takeTick([this](Row row) { return store_.clocks.runs(row); });
 }
 
 void Phases::fixedTick(Time dt) {
-  input_.deliverMissed();
+  controls_.deliverMissed();
   if (store_.clocks.differ()) store_.clocks.beginFixedTick(dt);
   hearing_.hearAll(store_.program.audiencesOf(Trigger::FixedUpdate));
 }

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string_view>
 
+#include "runtime/world/controls.hpp"
 #include "runtime/world/executable.hpp"
 #include "runtime/world/hearing.hpp"
-#include "runtime/world/input.hpp"
 #include "runtime/world/profile.hpp"
 
 namespace etho {
@@ -30,7 +30,7 @@ class Phases {
   }
 
   void fixedTick(Time dt);
-  Input& input() { return input_; }
+  Controls& controls() { return controls_; }
   void collision(Trigger trigger, Instance a, Instance b);
 
   void endCall() {
@@ -88,7 +88,7 @@ class Phases {
   Journal journal_;
   std::optional<Profiler> profiler_;
   Hearing hearing_;
-  Input input_;
+  Controls controls_;
   std::function<void(Instance)> onStart_;
   std::function<void(Instance, void*)> onEnd_;
   RoundCounter rounds_;

@@ -11,7 +11,7 @@ namespace {
 Status pressAction(Simulation& simulation, std::string_view name, bool down) {
   const std::optional<ActionId> action = lookUp(simulation.program().actionsByName, name);
   if (!action) return simulation.refuse(concat("there is no action ", quote(name)));
-  return simulation.phase([&] { simulation.phases().input().action(*action, down); });
+  return simulation.phase([&] { simulation.phases().controls().action(*action, down); });
 }
 
 template <class Change>
@@ -32,10 +32,10 @@ Status changeClock(Simulation& simulation, std::string_view name, double scale, 
 }  // namespace
 
 Status World::keyDown(std::string_view key) {
-  return simulation_->phase([&] { simulation_->phases().input().key(key, true); });
+  return simulation_->phase([&] { simulation_->phases().controls().key(key, true); });
 }
 Status World::keyUp(std::string_view key) {
-  return simulation_->phase([&] { simulation_->phases().input().key(key, false); });
+  return simulation_->phase([&] { simulation_->phases().controls().key(key, false); });
 }
 
 Status World::actionDown(std::string_view action) { return pressAction(*simulation_, action, true); }
@@ -45,7 +45,7 @@ Status World::setAxis(std::string_view axis, double value) {
   const std::optional<AxisId> id = lookUp(simulation_->program().axesByName, axis);
   if (!id) return simulation_->refuse(concat("there is no axis ", quote(axis)));
   if (std::isnan(value)) return simulation_->refuse("an axis cannot be nan");
-  return simulation_->phase([&] { simulation_->phases().input().axis(*id, value); });
+  return simulation_->phase([&] { simulation_->phases().controls().axis(*id, value); });
 }
 
 Status World::setClockScale(std::string_view clock, double scale) {

@@ -7,9 +7,9 @@
 
 namespace etho {
 
-class Input {
+class Controls {
  public:
-  Input(Store& store, Hearing& hearing);
+  Controls(Store& store, Hearing& hearing);
 
   void key(std::string_view name, bool down);
   void action(ActionId action, bool down);
