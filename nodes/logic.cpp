@@ -70,17 +70,21 @@ auto shortCircuit(bool decisive) {
   };
 }
 
-Operands select(Lowering& node) {
-  Assembler& code = node.code;
-  Places result = code.temporaries(node.type(1));
-  const Label otherwise = code.label();
-  const Label done = code.label();
+// `take(input)` writes the code for the input that is chosen.
+void chooseInput(Lowering& node, auto take) {
+  const Label otherwise = node.code.label();
+  const Label done = node.code.label();
   node.jumpIf(0, false, otherwise);
-  code.copy(result, node.read(1));
-  code.jump(done);
-  code.bind(otherwise);
-  code.copy(result, node.read(2));
-  code.bind(done);
+  take(1);
+  node.code.jump(done);
+  node.code.bind(otherwise);
+  take(2);
+  node.code.bind(done);
+}
+
+Operands select(Lowering& node) {
+  const Places result = node.code.temporaries(node.type(1));
+  chooseInput(node, [&](int input) { node.code.copy(result, node.read(input)); });
   return result;
 }
 
@@ -119,6 +123,7 @@ void declareLogicNodes(Registry& nodes) {
   nodes.pure("Select", "a if the condition is true, else b. The other is not read.")
       .in("condition", "a", "b")
       .value({kBool, kAny, kAny}, kAny, select)
+      .orInto([](Lowering& node, const Places& to) { chooseInput(node, [&](int input) { node.store(to, input); }); })
       .lazily();
 }
 

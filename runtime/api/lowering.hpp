@@ -28,6 +28,9 @@ class Lowering {
   virtual Operands read(int input) = 0;
   virtual void jumpIf(int input, bool outcome, Label label) = 0;
 
+  // Evaluates an input into places that own their value. Nothing is read after that.
+  virtual void store(const Places& to, int input) = 0;
+
   void readInto(std::vector<Operand>& arguments, int input) {
     for (const Operand slot : read(input)) arguments.push_back(slot);
   }
@@ -75,9 +78,6 @@ class FlowLowering : public Lowering {
 
   // Running an output, waiting and coming to the node's end all do this by themselves.
   virtual void endReading() = 0;
-
-  // Evaluates an input into places that own their value.
-  virtual void store(const Places& to, int input) = 0;
 
   // Evaluates an input for an instruction that takes the parts of a text and their format.
   virtual uint32_t readParts(int input, std::vector<Operand>& parts) = 0;

@@ -62,6 +62,7 @@ struct Overload {
   Type result;
   std::function<Operands(Lowering&)> value;
   std::function<void(Lowering&, bool outcome, Label)> test;  // Jumps if the value is `outcome`.
+  std::function<void(Lowering&, const Places& to)> into;     // Optional: stores the value without a copy between.
   bool lazy = false;                                         // It may leave inputs after the first unread.
   bool callsHost = false;
   bool joins = false;  // The value is its inputs' texts, joined.

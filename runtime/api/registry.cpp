@@ -181,6 +181,11 @@ NodeDeclaration& NodeDeclaration::lazily() {
   return *this;
 }
 
+NodeDeclaration& NodeDeclaration::orInto(std::function<void(Lowering&, const Places& to)> lower) {
+  type_.overloads.back().into = std::move(lower);
+  return *this;
+}
+
 NodeDeclaration& NodeDeclaration::onCancel(std::function<void(Self, Token)> function) {
   type_.traits->onCancel = std::move(function);
   return *this;

@@ -147,8 +147,9 @@ class NodeDeclaration {
   NodeDeclaration& inspects(std::vector<Type> inputs, Type result, void (*procedure)(ProcedureCall&));
   NodeDeclaration& builds(std::vector<Type> inputs, Type result, void (*procedure)(ProcedureCall&));
 
-  // Qualifies the overload added last: it may leave inputs after the first unread.
+  // These qualify the overload added last: it may leave inputs after the first unread; it can store its value itself.
   NodeDeclaration& lazily();
+  NodeDeclaration& orInto(std::function<void(Lowering&, const Places& to)> lower);
 
  private:
   Input& lastInput();

@@ -37,7 +37,7 @@ class NodeLowering final : public InputLowering<FlowLowering> {
   }
 
   void endReading() override { reader().endReading(); }
-  void store(const Places& to, int input) override { reader().store(to, termOf(input)); }
+
   uint32_t readParts(int input, std::vector<Operand>& parts) override {
     return reader().readParts(termOf(input), parts);
   }

@@ -157,11 +157,14 @@ void Reader::jumpIf(TermId term, bool outcome, Label label) {
 void Reader::store(const Places& to, TermId term) {
   beginReading();
   const Term& value = unit_.graph.terms[term];
-  if (value.kind != Kind::Join || !isWrittenOut(term) || unit_.plan[term].shared) {
-    return code_.assign(to, read(term), value.type);
-  }
+  const bool storesItself = value.kind == Kind::Join || (value.kind == Kind::Node && value.overload->into);
+  if (!storesItself || !isWrittenOut(term) || unit_.plan[term].shared) return code_.assign(to, read(term), value.type);
+
   const AtSite site(unit_, value);
-  join(to[0], term);  // Straight into place, so that `text + more` can grow where it is.
+  if (value.kind == Kind::Join) return join(to[0], term);  // So that `text + more` can grow where it is.
+  InputLowering<Lowering> node(*this);
+  node.setInputs(value.operands, value.subject);
+  value.overload->into(node, to);
 }
 
 void Reader::join(Place to, TermId term) {

@@ -91,6 +91,7 @@ class InputLowering : public Interface {
   bool has(int input) const override { return termOf(input) != kAbsent; }
   Type type(int input) const override { return unit_.graph.terms[termOf(input)].type; }
   Operands read(int input) override { return reader_.read(termOf(input)); }
+  void store(const Places& to, int input) override { reader_.store(to, termOf(input)); }
   void jumpIf(int input, bool outcome, Label label) override { reader_.jumpIf(termOf(input), outcome, label); }
 
   const Value* literal(int input) const override {

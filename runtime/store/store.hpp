@@ -48,6 +48,13 @@ struct Origin {
 struct RunningFlow {
   static constexpr Time kFromNow = -1;
 
+  // Around a flow that goes on from a wait.
+  void begin(Visit ownVisit, Time from = kFromNow) {
+    visit = ownVisit;
+    waitsFrom = from;
+  }
+  void end() { begin(Visit::none()); }
+
   Row row;
   Visit visit = Visit::none();
   Time waitsFrom = kFromNow;  // Rule 4.9.

@@ -10,13 +10,10 @@ const Timer* timerOf(const Wait& wait, const Program& program) {
   return wait.kind == Wait::Kind::Timer ? &program.behaviors[wait.owner.behavior()].timers[wait.resume] : nullptr;
 }
 
-// A resumed flow, as a listener would start it. Its clock must have been entered.
-Job jobOf(const Wait& wait, const Listener& listener, const Store& store) {
-  const Time before = store.now() - fromSlot<Time>(store.read(kElapsed));
-  return {{&listener, 1},
-          true,
-          wait.visit,
-          wait.kind == Wait::Kind::Timer ? RunningFlow::kFromNow : std::max(wait.due, before)};
+// Rule 4.9. The wait's clock must have been entered.
+Time nextWaitsFrom(const Wait& wait, Store& store) {
+  if (wait.kind == Wait::Kind::Timer) return RunningFlow::kFromNow;
+  return std::max(wait.due, store.now() - fromSlot<Time>(store.fixed(kElapsed)));
 }
 
 Listener listenerOf(const Wait& wait, const Program& program) {
@@ -43,11 +40,10 @@ void Phases::resume(WaitId id) {
     return timer != nullptr && timer->repeats ? retire(id, row) : store_.hold(id);
   }
   if (store_.clocks.differ()) store_.clocks.enter(row);
-  const Job job = jobOf(wait, listener, store_);
-  store_.flow = {row, job.visit, job.waitsFrom};
+  store_.flow.begin(wait.visit, nextWaitsFrom(wait, store_));
   retire(id, row);
   hearing_.runFlow(listener.entry, row);
-  store_.flow = {row};
+  store_.flow.end();
   hearing_.deliverMoves();
 }
 
@@ -74,8 +70,9 @@ size_t Phases::resumeTogether() {
   const Listener listener = listenerOf(first, store_.program);
   auto next = ahead.begin();
   if (store_.clocks.differ()) store_.clocks.enter(first.clock);
-  const Mask done = hearing_.tryWide(jobOf(first, listener, store_), first.owner.behavior(), *chunk, lanes,
-                                     [&](Row row) { retire(next++->wait, row); });
+  const Mask done =
+      hearing_.tryWide({{&listener, 1}, true, first.visit, nextWaitsFrom(first, store_)}, first.owner.behavior(),
+                       *chunk, lanes, [&](Row row) { retire(next++->wait, row); });
   return done == 0 ? 16 * kLanes : countLanes(lanes & ~done);
 }
 
@@ -91,11 +88,11 @@ void Phases::runTickWaits() {
       continue;
     }
     const uint32_t resume = wait.resume;
-    store_.flow = {row, wait.visit};
+    store_.flow.begin(wait.visit);
     store_.interruptWait(entry.wait, row);
     hearing_.runFlow(resume, row);
-    if (const WaitId left = schedule.find(store_.flow.ticking)) store_.cancelWait(left, row);
-    store_.flow = {row};
+    if (const WaitId left = schedule.find(std::exchange(store_.flow.ticking, {}))) store_.cancelWait(left, row);
+    store_.flow.end();
     hearing_.deliverMoves();
   }
   ticking_.clear();

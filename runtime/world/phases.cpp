@@ -141,10 +141,10 @@ void Phases::collision(Trigger trigger, Instance a, Instance b) {
 // For a wait that something other than time ends.
 void Phases::goOn(WaitId id, Row row) {
   const uint32_t resume = store_.schedule[id].resume;
-  store_.flow = {row, store_.schedule[id].visit};
+  store_.flow.begin(store_.schedule[id].visit);
   store_.endWait(id, row);
   hearing_.runFlow(resume, row);
-  store_.flow = {row};
+  store_.flow.end();
   hearing_.deliverMoves();
 }
 
