@@ -52,8 +52,9 @@ class Workload:
 
 
 _BASIC = Twins(BENCH / "peers.lua", BENCH / "native.cpp")
-_GUARDS, _CROWDS, _FLOWS = (
-    Twins(BENCH / "twins" / f"{stem}.lua", BENCH / "twins" / f"{stem}.cpp") for stem in ("guards", "crowds", "flows")
+_GUARDS, _CROWDS, _FLOWS, _FUNCTIONS, _DATA = (
+    Twins(BENCH / "twins" / f"{stem}.lua", BENCH / "twins" / f"{stem}.cpp")
+    for stem in ("guards", "crowds", "flows", "functions", "data")
 )
 
 WORKLOADS = (
@@ -70,6 +71,11 @@ WORKLOADS = (
     Workload("calls", "calls of small behaviors", _FLOWS, INTERPRETER, 2),
     Workload("recursion", "a behavior that calls itself", _FLOWS, INTERPRETER, 2),
     Workload("single", "one instance, one small update", _FLOWS, INTERPRETER, 2),
+    Workload("functions", "calls of pure and exec functions", _FUNCTIONS, INTERPRETER, 1),
+    Workload("function_recursion", "a pure function that calls itself", _FUNCTIONS, INTERPRETER, 1),
+    Workload("maps", "maps with int and text keys", _DATA, INTERPRETER, 1),
+    Workload("structs", "a list of structs in one flow", _DATA, INTERPRETER, 1),
+    Workload("tweens", "a crowd in eased tweens", _DATA, INTERPRETER, 1),
     Workload("timers", "a crowd on repeating timers", _CROWDS, INTERPRETER, None),
     Workload("delays", "a crowd in Delay loops", _CROWDS, INTERPRETER, None),
     Workload("churn", "spawning and destroying", _CROWDS, INTERPRETER, None),
