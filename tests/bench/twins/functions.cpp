@@ -38,6 +38,16 @@ struct Hero {
         for (Int die = 0; die < 3; ++die) coins += (luck + die * 7) % 6 + 1;
         break;
       case 4: streak = 0; break;
+      case 5:
+        hp = std::max<Int>(hp - (level % 5 + 1), 1);
+        if (hp < 10 && potions == 0) potions = 1;
+        break;
+      case 6:
+        coins = 2;
+        if (luck % 100 >= level) break;
+        coins = level * 3 + dealt % 10;
+        xp += 5;
+        break;
       default: coins = 1;
     }
     if (++streak > 10) coins *= 2;
@@ -45,6 +55,7 @@ struct Hero {
     if (xp >= level * 100) {
       xp -= level * 100;
       level = level % 60 + 1;
+      hp = std::min<Int>(hp + 10, 100);
     }
     return coins;
   }

@@ -1,6 +1,6 @@
 -- Calls of functions: small ones, a large one, and one that calls itself.
 -- Usage: lua5.4 | luajit [-joff]   functions.lua WORKLOAD. Prints the same line as WORKLOAD.scenario.json logs.
-local min = math.min
+local min, max = math.min, math.max
 local workloads = {}
 
 function workloads.functions()
@@ -32,13 +32,18 @@ function workloads.functions()
       for die = 0, 2 do coins = coins + (luck + die * 7) % 6 + 1 end
     elseif kind == 4 then
       hero.streak = 0
+    elseif kind == 5 then
+      hero.hp = max(hero.hp - (level % 5 + 1), 1)
+      if hero.hp < 10 and hero.potions == 0 then hero.potions = 1 end
+    elseif kind == 6 then
+      if luck % 100 < level then coins, hero.xp = level * 3 + dealt % 10, hero.xp + 5 else coins = 2 end
     else
       coins = 1
     end
     local streak = hero.streak + 1
     if streak > 10 then coins = coins * 2 end
     local xp = hero.xp + dealt + streak
-    if xp >= level * 100 then xp, hero.level = xp - level * 100, level % 60 + 1 end
+    if xp >= level * 100 then xp, hero.level, hero.hp = xp - level * 100, level % 60 + 1, min(hero.hp + 10, 100) end
     hero.streak, hero.xp = streak, xp
     return coins
   end
