@@ -1,41 +1,20 @@
-// A generated scenario's files: each behavior with its event nodes and rules, and the scene with its steps.
+// A generated scenario's files: each behavior with its event nodes and rules, and what they all share.
 #include "tests/unit/generator.hpp"
 
 #include "tests/unit/generator_flows.hpp"
+#include "tests/unit/generator_functions.hpp"
+#include "tests/unit/generator_scene.hpp"
 
 namespace etho::test {
 namespace {
 
-// On this key everyone logs all that they have, so that a run's log alone shows where it went astray.
-constexpr const char* kReportKey = "R";
-
-std::string objectOf(const std::vector<std::string>& members) {
-  std::string out = "{";
-  for (const std::string& member : members) out += concat(out.size() > 1 ? ",\n    " : "\n    ", member);
-  return out + "}";
-}
-
-std::string fileOf(std::string_view behavior) { return concat(behavior, ".etho.json"); }
-
-std::vector<std::string> allFiles(const ScenePlan& scene) {
-  std::vector<std::string> files = {fileOf("common")};
-  for (const auto* behaviors : {&scene.actors, &scene.callees}) {
-    for (const BehaviorPlan& behavior : *behaviors) files.push_back(fileOf(behavior.name));
-  }
-  return files;
-}
-
 // The keys "variables" and "machines".
 std::string declare(const std::vector<VariablePlan>& variables, std::vector<std::string> declared,
                     const std::vector<MachinePlan>& machines, Random& random) {
-  for (const VariablePlan& variable : variables) {
-    declared.push_back(concat(inQuotes(variable.name), R"(: {"type": ")", variable.type.name(), R"(", "value": )",
-                              literalOf(variable.type, random), variable.global ? R"(, "scope": "global"})" : "}"));
-  }
   std::vector<std::string> trees;
   trees.reserve(machines.size());
   for (const MachinePlan& machine : machines) trees.push_back(machine.declaration);
-  return concat(R"("variables": )", objectOf(declared), ",\n  \"machines\": ", objectOf(trees));
+  return concat(declareVariables(variables, std::move(declared), random), ",\n  \"machines\": ", objectOf(trees));
 }
 
 // The inputs of a Log node.
@@ -46,30 +25,48 @@ std::string reportOf(std::string text, const std::vector<VariablePlan>& variable
   return concat(R"("in": {"message": {"text": ")", text, R"("}})");
 }
 
+std::string declareClocks(const ScenePlan& scene, Random& random) {
+  std::vector<std::string> clocks;
+  for (const char* clock : kScaledClocks) {
+    const MachinePlan& machine = random.among(scene.machines);
+    const Text condition{R"({"machine": ")",
+                         machine.name,
+                         R"(", "state": ")",
+                         random.among(machine.states),
+                         R"(", "scale": )",
+                         random.oneOf({"0", "0.5", "1.5"}),
+                         "}"};
+    clocks.push_back(
+        concat(inQuotes(clock), ": [", scene.bendsTime && random.percent(50) ? condition.c_str() : "", "]"));
+  }
+  return R"("clocks": )" + objectOf(clocks);
+}
+
 std::string writeCommon(const ScenePlan& scene, Random& random) {
   std::vector<std::string> events = {R"("greet": {"who": "instance"})"};
-  for (const EventPlan& event : scene.events) {
-    std::vector<std::string> parameters;
-    parameters.reserve(event.parameters.size());
-    for (const VariablePlan& parameter : event.parameters)
-      parameters.push_back(concat(inQuotes(parameter.name), ": ", inQuotes(parameter.type.name())));
-    events.push_back(concat(inQuotes(event.name), ": {", commaSeparated(parameters), "}"));
-  }
+  for (const EventPlan& event : scene.events)
+    events.push_back(concat(inQuotes(event.name), ": ", typesOf(event.parameters)));
+  const std::string clocks = declareClocks(scene, random);
   const std::string next = concat(inQuotes(kNextIdVariable), R"(: {"type": "int", "scope": "global"})");
   const std::string newest = R"("newest": {"type": "instance", "scope": "global"})";
   const std::vector<std::string> nodes = {
       concat(R"("asked": {"type": "On key down", "in": {"key": ")", kReportKey, R"("}, "then": "report"})"),
       concat(R"("report": {"type": "Log", )", reportOf("globals", scene.globals, scene.machines), "}")};
-  return concat(R"({ "etho": 1, "name": "common", )", declare(scene.globals, {next, newest}, scene.machines, random),
+  return concat(R"({ "etho": 1, "name": "common", "clock": "real", )", clocks, R"(, "structs": )", declareStructs(),
+                ",\n  ", declare(scene.globals, {next, newest}, scene.machines, random),
                 ",\n  \"events\": ", objectOf(events), ",\n  \"nodes\": ", objectOf(nodes), "}\n");
 }
 
 class BehaviorWriter {
  public:
-  BehaviorWriter(const ScenePlan& scene, const BehaviorPlan& behavior, Random& random)
-      : scene_(scene), behavior_(behavior), random_(random), draft_{random, scene, behavior} {}
+  BehaviorWriter(const ScenePlan& scene, const BehaviorPlan& behavior, const std::vector<FunctionPlan>& shared,
+                 Random& random)
+      : scene_(scene), behavior_(behavior), random_(random), draft_{random, scene, behavior, shared} {}
+
+  const std::vector<FunctionPlan>& functions() const { return draft_.functions; }
 
   std::string write() {
+    const std::string functions = writeFunctions(draft_);
     draft_.manner = behavior_.manner;
     for (int left = random_.between(0, behavior_.isTerse ? 1 : 4); left > 0; --left) terms_.addPureNode();
     if (!behavior_.isTerse && random_.percent(30)) terms_.addTower();
@@ -77,22 +74,18 @@ class BehaviorWriter {
       writeHousekeeping();
       writeTurn();
       writeOtherEvents();
-    } else {
+    } else if (&behavior_ != &scene_.toolbox) {
       for (int left = random_.between(1, 2); left > 0; --left) listen("On start", "", behavior_.manner);
     }
 
-    std::vector<std::string> fixed = {R"("peer": {"type": "instance"})"};
+    std::vector<std::string> fixed = draft_.declareCounters();
+    fixed.emplace_back(R"("peer": {"type": "instance"})");
     for (const char* name : {kIdVariable, "age", "fuel", "sum"})
       fixed.push_back(inQuotes(name) + R"(: {"type": "int"})");
-    for (int i = 0; i < draft_.counters; ++i) fixed.push_back(concat("\"c", i, R"(": {"type": "int"})"));
-    std::vector<std::string> nodes;
-    for (const NodeDraft& node : draft_.nodes) {
-      nodes.push_back(concat(inQuotes(node.id), ": {", node.keys,
-                             node.then.empty() ? "" : R"(, "then": )" + listOf(node.then), "}"));
-    }
-    return concat(R"({ "etho": 1, "name": ")", behavior_.name, R"(", "uses": )", listOf(allFiles(scene_)), ",\n  ",
-                  declare(behavior_.variables, fixed, behavior_.machines, random_),
-                  ",\n  \"transitions\": ", objectOf(transitions_), ",\n  \"nodes\": ", objectOf(nodes), "}\n");
+    return concat(R"({ "etho": 1, "name": ")", behavior_.name, R"(", "clock": ")", behavior_.clock, R"(", "uses": )",
+                  listOf(allFiles(scene_)), ",\n  ", declare(behavior_.variables, fixed, behavior_.machines, random_),
+                  ",\n  ", functions, ",\n  \"transitions\": ", objectOf(transitions_),
+                  ",\n  \"nodes\": ", draft_.writeNodes(), "}\n");
   }
 
  private:
@@ -107,10 +100,7 @@ class BehaviorWriter {
                        const std::vector<VariablePlan>& outputs) {
     flows_.beginFlow(manner);
     NodeDraft& node = draft_.add(type, concat(R"("in": {)", inputs, "}"));
-    for (const VariablePlan& output : outputs) {
-      if (random_.percent(behavior_.isRestless ? 10 : 70))
-        terms_.offer(concat("@", node.id, ".", output.name), output.type);
-    }
+    terms_.offer(node, outputs, behavior_.isRestless ? 10 : 70);
     return node;
   }
 
@@ -122,11 +112,18 @@ class BehaviorWriter {
 
   void listenToMoves(const MachinePlan& machine, Manner manner) {
     const bool entries = random_.percent(65);
-    NodeDraft& node =
-        beginFlow(entries ? "On state entered" : "On state exited", concat(R"("machine": )", inQuotes(machine.name)),
-                  entries ? lingering(reacting(manner)) : reacting(manner),
-                  {{"state", kText}, {entries ? "previous" : "next", kText}});
+    const char* catchUp = entries && machine.global && random_.percent(50) ? R"(, "catch_up": true)" : "";
+    NodeDraft& node = beginFlow(entries ? "On state entered" : "On state exited",
+                                concat(R"("machine": )", inQuotes(machine.name), catchUp),
+                                entries ? lingering(reacting(manner)) : reacting(manner),
+                                {{"state", kText}, {entries ? "previous" : "next", kText}});
     if (random_.percent(40)) node.keys += Text{R"(, "then": )", flows_.chain()};
+    node.keys += Text{", ", flows_.outputs(machine.states)};
+  }
+
+  void listenToStateUpdates(const MachinePlan& machine) {
+    NodeDraft& node = beginFlow("On state update", R"("machine": )" + inQuotes(machine.name), acting(behavior_.manner),
+                                {{"dt", kFloat}});
     node.keys += Text{", ", flows_.outputs(machine.states)};
   }
 
@@ -160,7 +157,9 @@ class BehaviorWriter {
       for (int left = random_.between(0, 2) + (behavior_.isRestless ? 1 : 0); left > 0; --left)
         listenToMoves(machine, behavior_.manner);
       if (random_.percent(60)) writeRules(machine);
+      if (random_.percent(20)) listenToStateUpdates(machine);
     }
+    if (random_.percent(10)) listenToStateUpdates(random_.among(scene_.machines));
     if (covers(behavior_.manner.freely | behavior_.manner.guarded, kShares) && random_.percent(50))
       writeRules(random_.among(scene_.machines));
   }
@@ -174,6 +173,10 @@ class BehaviorWriter {
       const char* key = random_.oneOf({"", R"("key": "A")"});
       if (often(30)) listen(type, key, acting(anyManner()), {{"key", kText}});
     }
+    for (const char* type : {"On action pressed", "On action released"}) {
+      const std::string action = R"("action": )" + inQuotes(random_.among(kActions));
+      if (often(20)) listen(type, action, acting(anyManner()));
+    }
     for (const char* type : {"On collision enter", "On collision exit"}) {
       if (often(20)) listen(type, "", acting(anyManner()), {{"other", kInstance}});
     }
@@ -183,7 +186,8 @@ class BehaviorWriter {
       listen("On timer", timer, acting(anyManner()));
     }
     for (const EventPlan& event : scene_.events) {
-      if (often(70)) listen("On event", R"("event": )" + inQuotes(event.name), reacting(anyManner()), event.parameters);
+      if (often(70))
+        listen("On event", R"("event": )" + inQuotes(event.name), reacting(anyManner()), withSender(event));
     }
     for (const MachinePlan& machine : scene_.machines) {
       if (often(50)) listenToMoves(machine, anyManner());
@@ -205,19 +209,34 @@ class BehaviorWriter {
     transitions_.push_back(concat(inQuotes(machine.name), ": [", commaSeparated(rules), "]"));
   }
 
+  // The keys that say when a rule is tried.
+  std::string triggerOfRule() {
+    if (random_.percent(25)) {
+      const EventPlan& event = random_.among(scene_.events);
+      for (const VariablePlan& parameter : withSender(event)) terms_.offer("@event." + parameter.name, parameter.type);
+      return R"(, "on": )" + inQuotes(event.name);
+    }
+    if (random_.percent(10)) return R"(, "key": "A")";
+    if (random_.percent(20))
+      return Text{R"(, "action": )", inQuotes(random_.among(kActions)), random_.oneOf({"", R"(, "buffer": 0.25)"})};
+    return random_.percent(25) ? concat(R"(, "for": )", random_.oneOf({"0.1", "0.15", "0.3"})) : "";
+  }
+
   std::string ruleFor(const MachinePlan& machine) {
     const auto state = [&] { return inQuotes(random_.among(machine.states)); };
+    const bool moves = random_.percent(92);
+    std::string rule = "{";
+    if (moves) rule += Text{R"("to": )", state(), random_.percent(20) ? R"(, "restart": true)" : ""};
+    if (!moves || random_.percent(25)) {
+      flows_.beginFlow(reacting(behavior_.manner));
+      rule += Text{moves ? ", " : "", R"("then": )", flows_.chain()};
+    }
     flows_.beginFlow(behavior_.manner);
-    std::string rule = R"({"to": )" + state();
     if (random_.percent(70))
       rule += R"(, "from": )" + (random_.percent(70) ? state() : Text{"[", state(), ", ", state(), "]"});
+    if (random_.percent(20)) rule += Text{R"(, "except": [)", state(), "]"};
     if (random_.percent(35)) rule += concat(R"(, "after": )", random_.oneOf({"0.1", "0.2", "0.35"}));
-    if (random_.percent(20)) rule += R"(, "restart": true)";
-    if (random_.percent(30)) {
-      const EventPlan& event = random_.among(scene_.events);
-      rule += R"(, "on": )" + inQuotes(event.name);
-      for (const VariablePlan& parameter : event.parameters) terms_.offer("@event." + parameter.name, parameter.type);
-    }
+    rule += triggerOfRule();
     if (machine.global) return Text{rule, R"(, "when": ")", flows_.chosenFew(), terms_.expand(R"( and $b"})")};
     return rule + terms_.expand(random_.percent(75) ? R"(, "when": "$b"})" : "}");
   }
@@ -231,64 +250,6 @@ class BehaviorWriter {
   std::vector<std::string> transitions_;
 };
 
-std::string literalsFor(const std::vector<VariablePlan>& variables, Random& random) {
-  std::vector<std::string> given;
-  for (const VariablePlan& variable : variables) {
-    if (random.percent(40)) given.push_back(concat(inQuotes(variable.name), ": ", literalOf(variable.type, random)));
-  }
-  return concat(R"("with": {)", commaSeparated(given), "}");
-}
-
-// The keys of a call from the host other than a plain tick.
-std::string inputStep(const ScenePlan& scene, Random& random) {
-  const BehaviorPlan& actor = random.among(scene.actors);
-  const auto someone = [&] { return concat(actor.name, " ", random.between(1, actor.count)); };
-  const EventPlan& event = random.among(scene.events);
-  const bool global = random.percent(50);
-  const std::string owner = global ? "" : someone() + ".";
-  const VariablePlan& variable = random.among(global ? scene.globals : actor.variables);
-  const MachinePlan& machine = random.among(global ? scene.machines : actor.machines);
-  switch (random.below(10)) {
-    case 0: return concat(R"("tick": 1, "dt": )", random.oneOf({"0", "0.03", "0.45"}));
-    case 1: return R"("fixed_tick": 2, "dt": 0.02)";
-    case 2: return concat(R"("key": )", random.oneOf({R"("a")", R"("Space")"}));
-    case 3: return Text{random.oneOf({R"("collide": )", R"("separate": )"}), listOf({someone(), someone()})};
-    case 4:
-    case 5:
-      return Text{R"("send": )", inQuotes(event.name), ", ", literalsFor(event.parameters, random),
-                  random.percent(25) ? R"(, "to": )" + inQuotes(someone()) : ""};
-    case 6: return concat(R"("spawn": )", inQuotes(actor.name), ", ", literalsFor(actor.variables, random));
-    case 7: return R"("destroy": )" + inQuotes(someone());
-    case 8: return concat(R"("set": {")", owner, variable.name, R"(": )", literalOf(variable.type, random), "}");
-    default: return concat(R"("set_state": {")", owner, machine.name, R"(": ")", random.among(machine.states), R"("})");
-  }
-}
-
-std::string writeScene(const ScenePlan& scene, Random& random) {
-  std::vector<std::string> instances = {R"({"behavior": "common"})"};
-  for (const auto* behaviors : {&scene.callees, &scene.actors}) {
-    for (const BehaviorPlan& behavior : *behaviors) {
-      if (behavior.count == 0) continue;
-      instances.push_back(concat(R"({"behavior": ")", behavior.name, R"(", "count": )", behavior.count, ", ",
-                                 literalsFor(behavior.variables, random), "}"));
-    }
-  }
-
-  const bool large = scene.population > 1000;
-  std::string steps;
-  for (int left = large ? 4 : 8; left > 0; --left) {
-    steps += Text{"\n    {\"tick\": ", random.between(1, 3), "}, {", inputStep(scene, random), "}, "};
-    if (left == 1 || (!large && random.percent(25))) steps += concat(R"({"key_down": ")", kReportKey, R"("}, )");
-  }
-
-  // The limits on rounds and depth are exact, so they may be met.
-  const bool tight = covers(scene.possible, kFails) && random.percent(40);
-  const std::string limits = concat(R"("steps": )", kStepLimit, R"(, "work": 100000000, "rounds": )",
-                                    tight ? random.oneOf({"1", "4", "10", "40", R"(60, "depth": 2)"}) : "60");
-  return concat(R"({ "etho": 1, "dt": 0.1, "limits": {)", limits, R"(}, "uses": )", listOf(allFiles(scene)),
-                ",\n  \"instances\": [", commaSeparated(instances), "],\n  \"steps\": [", steps, "{\"tick\": 1}]}\n");
-}
-
 }  // namespace
 
 Files generateScenario(uint64_t seed) {
@@ -296,9 +257,11 @@ Files generateScenario(uint64_t seed) {
   const ScenePlan scene = planScene(random);
   Files files;
   files[fileOf("common")] = writeCommon(scene, random);
+  BehaviorWriter toolbox(scene, scene.toolbox, {}, random);
+  files[fileOf(scene.toolbox.name)] = toolbox.write();
   for (const auto* behaviors : {&scene.actors, &scene.callees}) {
     for (const BehaviorPlan& behavior : *behaviors)
-      files[fileOf(behavior.name)] = BehaviorWriter(scene, behavior, random).write();
+      files[fileOf(behavior.name)] = BehaviorWriter(scene, behavior, toolbox.functions(), random).write();
   }
   files[kMainFile] = writeScene(scene, random);
   return files;

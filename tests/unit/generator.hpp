@@ -1,9 +1,11 @@
 // Makes up valid scenarios, which do all that the language can and end in a short time.
 //
-//   generator_plan    what a scene declares, and how each of its behaviors behaves
-//   generator_terms   expressions and pure nodes
-//   generator_flows   chains of exec nodes, made of the statements in generator_statements
-//   generator         event nodes, rules, instances and steps
+//   generator_plan       what a scene declares, and how each of its behaviors behaves
+//   generator_terms      expressions and pure nodes
+//   generator_flows      chains of exec nodes, made of the statements in generator_statements and generator_timing
+//   generator_functions  functions
+//   generator_scene      instances and steps
+//   generator            event nodes and rules
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// Chains, guards, and the statements that steer a flow. Those that do something are in generator_statements.cpp.
+// Chains, guards, and the statements that steer a flow. Those that do something are in generator_statements.cpp
+// and generator_timing.cpp.
 #include "tests/unit/generator_flows.hpp"
 
 #include <algorithm>
@@ -9,7 +10,6 @@ namespace {
 
 constexpr int kPasses = 3;  // Of a loop, roughly.
 constexpr int kMostRepeats = kPasses * kPasses;
-constexpr int kMostSharedWork = 60;
 
 }  // namespace
 
@@ -23,41 +23,61 @@ struct FlowWriter::Statement {
 void FlowWriter::beginFlow(Manner manner) {
   terms_.endFlow();
   draft_.manner = manner;
-  statementsLeft_ = draft_.behavior.isTerse ? 2 : random_.oneOf({2, 3, 5, 8, draft_.behavior.isActor ? 16 : 8});
+  const bool mayBeLong = draft_.behavior.isActor && draft_.behavior.function == nullptr;
+  statementsLeft_ = draft_.behavior.isTerse ? 2 : random_.oneOf({2, 3, 5, 8, mayBeLong ? 16 : 8});
 }
 
 FlowWriter::Piece FlowWriter::statement() {
   const Traits moves = draft_.behavior.isActor ? kCauses : 0;  // Nobody hears a call's own machines.
   const int restless = draft_.behavior.isRestless ? 8 : 1;
-  const Statement statements[] = {
+  const FunctionPlan* function = draft_.behavior.function;
+  const bool isActor = draft_.behavior.isActor;
+  const int bends = draft_.scene.bendsTime ? 1 : 0;
+  std::vector<Statement> statements = {
       {&FlowWriter::mix, 8 * restless},
       {&FlowWriter::readAround, 5},
       {&FlowWriter::setPlain, 14},
-      {&FlowWriter::setReference, 7, kHeavy},
-      {&FlowWriter::setGlobal, 7, kShares},
+      {&FlowWriter::setReference, 10, kHeavy},
       {&FlowWriter::branch, 7},
       {&FlowWriter::switchOnValue, 2},
+      {&FlowWriter::sequence, 1},
       {&FlowWriter::forRange, 3, 0, true},
       {&FlowWriter::forEach, 2, 0, true},
+      {&FlowWriter::forEachEntry, 1, 0, true},
       {&FlowWriter::whileLoop, 2, 0, true},
       {&FlowWriter::jumpBack, 2, 0, true},
-      {&FlowWriter::longLoop, draft_.behavior.isActor && repeats_ == 1 && !hasLongLoop_ ? 1 : 0},
       {&FlowWriter::breakOut, repeats_ > 1 ? 5 : 1},
-      {&FlowWriter::doOnce, 2},
-      {&FlowWriter::share, 8 + 2 * restless},
+      {&FlowWriter::returnEarly, forks_ > 0 ? 0 : (function != nullptr ? 6 : 1)},
+      {&FlowWriter::share, forks_ > 0 ? 0 : 8 + 2 * restless},
       {&FlowWriter::stateBranch, 3},
+  };
+  const Statement impure[] = {
+      {&FlowWriter::setGlobal, 7, kShares},
+      {&FlowWriter::longLoop, isActor && function == nullptr && repeats_ == 1 && !hasLongLoop_ ? 1 : 0},
+      {&FlowWriter::remember, 7},
+      {&FlowWriter::draw, 4},
+      {&FlowWriter::useAction, 1},
       {&FlowWriter::setLocalState, draft_.behavior.machines.empty() ? 0 : 9 * restless, moves},
       {&FlowWriter::setGlobalState, 3, kShares | kCauses | kFans},
-      {&FlowWriter::call, draft_.behavior.recurses ? 14 : 6, 0, true},
+      {&FlowWriter::call, function != nullptr && !isActor ? 0 : (draft_.behavior.recurses ? 14 : 6), 0, true},
+      {&FlowWriter::callFunction, 10 + 2 * restless, 0, true},
       {&FlowWriter::log, 7, kDefers},
-      {&FlowWriter::send, 4, kDefers | kCauses},
+      {&FlowWriter::send, 5, kDefers | kCauses},
       {&FlowWriter::broadcast, 1, kDefers | kCauses | kFans},
       {&FlowWriter::spawn, 2, kDefers | kCauses},
       {&FlowWriter::destroy, 4, kHeavy},
-      {&FlowWriter::delay, 9 * restless, kWaits},
+      {&FlowWriter::busyDelay, 7 * restless, kWaits},
+      {&FlowWriter::waitUntil, 2 + restless, kWaits},
+      {&FlowWriter::waitForEvent, 2 + restless, kWaits},
+      {&FlowWriter::tween, 2 + restless, kWaits, true},
+      {&FlowWriter::fork, 3 + restless, kWaits},
       {&FlowWriter::linger, 4, kWaits | kLingers, true},
+      {&FlowWriter::setClock, 3 * bends, kShares | kFans},
+      {&FlowWriter::setTimeScale, 4 * bends, kDefers},
       {&FlowWriter::fail, 2, kFails},
   };
+  if (function == nullptr || !function->isPure)
+    statements.insert(statements.end(), std::begin(impure), std::end(impure));
   const Statement& chosen = random_.weighted(statements, [&](const Statement& one) {
     const bool fits = covers(draft_.manner.freely | draft_.manner.guarded, one.traits);
     return fits && !(one.repeats && repeats_ >= kMostRepeats) ? one.weight : 0;
@@ -155,6 +175,8 @@ FlowWriter::Piece FlowWriter::switchOnValue() {
   return draft_.add("Switch", Text{terms_.expand(value), outputs(values), R"(, "else": )", chain()});
 }
 
+FlowWriter::Piece FlowWriter::sequence() { return draft_.add("Sequence", outputs({"10", "2", "-1"})); }
+
 FlowWriter::Piece FlowWriter::forRange() {
   const char* range = random_.oneOf({R"("in": {"to": 3})", R"("in": {"to": {"expr": "$i % 5"}})",
                                      R"("in": {"from": {"expr": "$i % 4 - 1"}, "to": {"expr": "$i % 5"}})",
@@ -166,10 +188,18 @@ FlowWriter::Piece FlowWriter::forRange() {
 }
 
 FlowWriter::Piece FlowWriter::forEach() {
-  const Type item = random_.oneOf({kInt, kText, kVec2, kInt.list()});
+  const Type item = random_.oneOf({kInt, kText, kVec2, kInt.list(), dataTypes().item});
   NodeDraft& node = draft_.add("For each", terms_.expand(R"("in": {"list": ~L})", item));
   terms_.offer(concat("@", node.id, ".item"), item);
   if (random_.percent(50)) terms_.offer(concat("@", node.id, ".index"), kInt);
+  node.keys += loopBody();
+  return node;
+}
+
+FlowWriter::Piece FlowWriter::forEachEntry() {
+  const Type map = random_.oneOf({dataTypes().counts, dataTypes().stock});
+  NodeDraft& node = draft_.add("For each entry", terms_.expand(R"("in": {"map": ~T})", map));
+  terms_.offer(node, {{"key", map.key()}, {"value", map.value()}, {"index", kInt}}, 80);
   node.keys += loopBody();
   return node;
 }
@@ -220,12 +250,11 @@ FlowWriter::Piece FlowWriter::breakOut() {
   return random_.percent(10) ? Piece(leave) : onlyIf(terms_.expand("$b"), {leave});
 }
 
-FlowWriter::Piece FlowWriter::doOnce() {
-  if (!resets_.empty() && random_.percent(60)) return random_.among(resets_);
-  NodeDraft& node = draft_.add("Do once");
-  resets_.push_back(node.id + ".reset");
-  node.keys += Text{R"(, "out": {"first": )", chain(), "}"};
-  return node;
+FlowWriter::Piece FlowWriter::returnEarly() {
+  const FunctionPlan* function = draft_.behavior.function;
+  const std::vector<std::string> given = function != nullptr ? arguments(function->outputs) : Targets{};
+  const std::string leave = draft_.add("Return", concat(R"("with": {)", commaSeparated(given), "}")).id;
+  return onlyIf(terms_.expand("$b"), {leave});
 }
 
 bool FlowWriter::mayShare(const Finished& finished) const {

@@ -27,12 +27,18 @@ class FlowWriter {
 
   void beginFlow(Manner manner);
 
+  Targets chainOf(int length, const std::function<std::string()>& last = {});
+  int work() const { return work_; }
+
   // Each is JSON: a list of targets; and the key "out", with chains for some of the names.
   std::string chain();
   std::string outputs(const std::vector<std::string>& names);
 
   NodeDraft& set(std::string_view variable, std::string_view expression);
   Piece onlyIf(std::string_view condition, const Targets& targets);
+
+  // A call of an exec function, which may call itself `levels` times.
+  NodeDraft& callOf(const FunctionPlan& function, std::string_view levels);
 
   // A condition that holds for about three of the scene's instances.
   std::string chosenFew();
@@ -47,7 +53,8 @@ class FlowWriter {
 
   struct Statement;
 
-  Targets chainOf(int length, const std::function<std::string()>& last = {});
+  static constexpr int kMostSharedWork = 60;
+
   Piece statement();
   Piece guarded(Traits traits, const std::function<Piece()>& write);
   std::string loopBody(Targets body = {});
@@ -62,29 +69,52 @@ class FlowWriter {
   Piece setGlobal();
   Piece setVariable(const VariablePlan& variable);
   Piece changeList(const VariablePlan& list);
+  Piece changeMap(const VariablePlan& map);
+  Piece setField(const VariablePlan& variable);
+  Piece draw();
   Piece branch();
+  Piece sequence();
   Piece switchOnValue();
   Piece forRange();
   Piece forEach();
+  Piece forEachEntry();
   Piece whileLoop();
   Piece jumpBack();
   Piece longLoop();
   Piece breakOut();
-  Piece doOnce();
+  Piece returnEarly();
+  Piece remember();
+  Piece useAction();
   Piece share();
   Piece stateBranch();
   Piece setLocalState();
   Piece setGlobalState();
   Piece setState(const MachinePlan& machine);
   Piece call();
+  Piece callFunction();
   Piece log();
   Piece send();
   Piece broadcast();
   Piece spawn();
   Piece destroy();
   Piece delay();
+  Piece busyDelay();
+  Piece waitUntil();
+  Piece waitForEvent();
+  Piece tween();
+  Piece fork();
+  Piece setClock();
+  Piece setTimeScale();
   Piece linger();
   Piece fail();
+
+  // Each is JSON: a value, and two inputs that may be left out.
+  std::string seconds();
+  std::string busy();
+  std::string timeout();
+
+  // Mixes a float into the sum, and gives that node's id.
+  std::string observe(std::string_view value);
 
   std::string stateOutputs(const MachinePlan& machine);
   std::vector<std::string> arguments(const std::vector<VariablePlan>& variables);
@@ -94,7 +124,8 @@ class FlowWriter {
   Random& random_;
   TermWriter& terms_;
   std::vector<Finished> finished_;
-  std::vector<std::string> resets_;
+  std::vector<std::string> sideEntries_;
+  int forks_ = 0;  // Around this place. Their branches may neither return nor share a node that waits.
   bool hasLongLoop_ = false;
   int statementsLeft_ = 0;
   int repeats_ = 1;  // How often the loops around this place may run it,

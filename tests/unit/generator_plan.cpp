@@ -7,30 +7,30 @@ namespace {
 // Enough for two threads, and for three.
 constexpr int kLargeCrowds[] = {2150, 3130};
 
-std::vector<VariablePlan> planVariables(std::string_view prefix, bool oneOfEachType, int more, Random& random) {
-  std::vector<VariablePlan> variables;
-  const auto add = [&](Type type) { variables.push_back({concat(prefix, variables.size()), type, prefix == "g"}); };
-  if (oneOfEachType) {
-    for (const Type type : kVariableTypes) add(type);
-  }
-  for (int i = 0; i < more; ++i) add(random.percent(50) ? random.oneOf({kInt, kFloat}) : random.among(kVariableTypes));
-  return variables;
-}
+std::string planChildren(MachinePlan& machine, int depth, Random& random);
 
-// The keys "states" and "start".
-std::string planStates(MachinePlan& machine, int depth, Random& random) {
+// The keys "states" and "start", or the key "regions".
+std::string planStates(MachinePlan& machine, int depth, bool asRegions, Random& random) {
   std::vector<std::string> names;
   std::vector<std::string> children;
-  for (int left = random.between(2, 3); left > 0; --left) {
+  for (int left = asRegions ? 2 : random.between(2, 3); left > 0; --left) {
     names.push_back(machine.states.emplace_back(concat("s", machine.states.size())));
-    std::string keys;
-    if (depth < 3 && random.percent(depth == 1 ? 45 : 20))
-      keys = Text{planStates(machine, depth + 1, random), random.percent(60) ? R"(, "history": true)" : ""};
+    if (asRegions) machine.regions.push_back(names.back());
+    const int chance = asRegions ? 85 : (depth == 1 ? 45 : 20);
+    const bool isParent = depth < 4 && machine.states.size() < 12 && random.percent(chance);
+    const std::string keys = isParent ? planChildren(machine, depth + 1, random) : "";
     children.push_back(concat(inQuotes(names.back()), ": {", keys, "}"));
   }
+  if (asRegions) return concat(R"("regions": {)", commaSeparated(children), "}");
   const bool starts = depth > 1 || random.percent(90);
   return Text{R"("states": {)", commaSeparated(children), "}",
               starts ? R"(, "start": )" + inQuotes(random.among(names)) : ""};
+}
+
+std::string planChildren(MachinePlan& machine, int depth, Random& random) {
+  if (random.percent(25)) return planStates(machine, depth, true, random);
+  return Text{planStates(machine, depth, false, random),
+              random.oneOf({"", R"(, "history": true)", R"(, "history": "deep")"})};
 }
 
 std::vector<MachinePlan> planMachines(int count, bool global, Random& random) {
@@ -39,8 +39,8 @@ std::vector<MachinePlan> planMachines(int count, bool global, Random& random) {
     MachinePlan& machine = machines[i];
     machine.name = concat(global ? "gm" : "m", i);
     machine.global = global;
-    machine.declaration =
-        Text{inQuotes(machine.name), ": {", planStates(machine, 1, random), global ? R"(, "scope": "global"})" : "}"};
+    machine.declaration = Text{inQuotes(machine.name), ": {", planStates(machine, 1, false, random),
+                               global ? R"(, "scope": "global"})" : "}"};
   }
   return machines;
 }
@@ -54,6 +54,9 @@ BehaviorPlan planActor(const ScenePlan& scene, Random& random) {
   actor.isRestless = random.percent(30);
   if (actor.isRestless && random.percent(80)) actor.manner.freely = (actor.manner.freely & ~kShares & ~kHeavy) | kWaits;
   actor.variables = planVariables("v", true, random.between(1, 4), random);
+  for (VariablePlan& variable : actor.variables) variable.isPublic = !variable.type.isVector();
+  actor.isNosy = random.percent(25);
+  if (scene.bendsTime) actor.clock = random.oneOf({"game", "game", "side", "real"});
   actor.machines = planMachines(random.between(1, 2), false, random);
   const int most = random.oneOf({1, 12, 70, 70, 140, scene.actors.empty() ? 300 : 12});
   actor.count = random.between(most / 2 + 1, most);
@@ -94,6 +97,92 @@ std::string listOf(std::vector<std::string> texts) {
   return concat("[", commaSeparated(texts), "]");
 }
 
+std::string objectOf(const std::vector<std::string>& members) {
+  std::string out = "{";
+  for (const std::string& member : members) out += concat(out.size() > 1 ? ",\n    " : "\n    ", member);
+  return out + "}";
+}
+
+std::string fileOf(std::string_view behavior) { return concat(behavior, ".etho.json"); }
+
+std::vector<std::string> allFiles(const ScenePlan& scene) {
+  std::vector<std::string> files = {fileOf("common"), fileOf(scene.toolbox.name)};
+  for (const auto* behaviors : {&scene.actors, &scene.callees}) {
+    for (const BehaviorPlan& behavior : *behaviors) files.push_back(fileOf(behavior.name));
+  }
+  return files;
+}
+
+std::vector<VariablePlan> planVariables(std::string_view prefix, bool oneOfEachType, int more, Random& random) {
+  std::vector<VariablePlan> variables;
+  const auto add = [&](Type type) { variables.push_back({concat(prefix, variables.size()), type, prefix == "g"}); };
+  if (oneOfEachType) {
+    for (const Type type : variableTypes()) add(type);
+  }
+  for (int i = 0; i < more; ++i) add(random.percent(50) ? random.oneOf({kInt, kFloat}) : random.among(variableTypes()));
+  return variables;
+}
+
+const DataTypes& dataTypes() {
+  static const DataTypes kTypes;
+  return kTypes;
+}
+
+const std::vector<Type>& variableTypes() {
+  const DataTypes& data = dataTypes();
+  static const std::vector<Type> kTypes = {kInt,
+                                           kFloat,
+                                           kBool,
+                                           kText,
+                                           kVec2,
+                                           kVec3,
+                                           kInstance,
+                                           kInt.list(),
+                                           kText.list(),
+                                           kVec2.list(),
+                                           kInt.list().list(),
+                                           data.body,
+                                           data.item,
+                                           data.item.list(),
+                                           data.counts,
+                                           data.stock};
+  return kTypes;
+}
+
+std::vector<VariablePlan> withSender(const EventPlan& event) {
+  std::vector<VariablePlan> outputs = event.parameters;
+  outputs.push_back({"sender", kInstance});
+  return outputs;
+}
+
+std::string declareVariables(const std::vector<VariablePlan>& variables, std::vector<std::string> declared,
+                             Random& random) {
+  for (const VariablePlan& variable : variables) {
+    declared.push_back(concat(inQuotes(variable.name), R"(: {"type": ")", variable.type.name(), R"(", "value": )",
+                              literalOf(variable.type, random), variable.isPublic ? R"(, "public": true)" : "",
+                              variable.global ? R"(, "scope": "global"})" : "}"));
+  }
+  return R"("variables": )" + objectOf(declared);
+}
+
+std::string typesOf(const std::vector<VariablePlan>& variables) {
+  std::vector<std::string> members;
+  members.reserve(variables.size());
+  for (const VariablePlan& variable : variables)
+    members.push_back(concat(inQuotes(variable.name), ": ", inQuotes(variable.type.name())));
+  return concat("{", commaSeparated(members), "}");
+}
+
+std::string declareStructs() {
+  std::vector<std::string> structs;
+  for (const Type type : {dataTypes().body, dataTypes().item}) {
+    std::vector<VariablePlan> fields;
+    for (const Field& field : type.fields()) fields.push_back({field.name, field.type});
+    structs.push_back(concat(inQuotes(type.name()), ": ", typesOf(fields)));
+  }
+  return objectOf(structs);
+}
+
 Manner chooseManner(const ScenePlan& scene, Random& random) {
   constexpr Traits kOrdered = kShares | kHeavy;
   const auto manner = random.oneOf<Manner>({
@@ -110,6 +199,17 @@ Manner chooseManner(const ScenePlan& scene, Random& random) {
 }
 
 std::string literalOf(Type type, Random& random) {
+  if (type.isStruct() || type.isMap()) {
+    const bool byText = type.isMap() && type.key() == kText;
+    std::vector<std::string> members;
+    for (size_t i = 0; i < 3; ++i) {
+      if (random.percent(30)) continue;
+      const std::string key = type.isStruct() ? type.fields()[i].name : concat(byText ? "s" : "", i);
+      members.push_back(
+          concat(inQuotes(key), ": ", literalOf(type.isMap() ? type.value() : type.fields()[i].type, random)));
+    }
+    return concat("{", commaSeparated(members), "}");
+  }
   if (type.isList() || type.isVector()) {
     std::vector<std::string> items(type.isList() ? random.between(0, 3) : type.width());
     for (std::string& item : items) item = literalOf(type.isList() ? type.item() : kFloat, random);
@@ -126,6 +226,9 @@ ScenePlan planScene(Random& random) {
   scene.possible = ~Traits{0};
   if (random.percent(20)) scene.possible &= ~kShares;
   if (random.percent(70)) scene.possible &= ~kFails;
+  scene.bendsTime = random.percent(35);
+  scene.toolbox.name = "toolbox";
+  scene.toolbox.manner = chooseManner(scene, random);
   scene.globals = planVariables("g", true, 0, random);
   scene.machines = planMachines(random.between(1, 2), true, random);
   for (int left = random.between(1, 3); left > 0; --left) {

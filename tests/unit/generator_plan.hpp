@@ -20,13 +20,14 @@ struct Text : std::string {
 std::string commaSeparated(const std::vector<std::string>& parts);
 std::string inQuotes(std::string_view text);
 std::string listOf(std::vector<std::string> texts);
+std::string objectOf(const std::vector<std::string>& members);
 
 // What a piece of a graph does beyond computing with its own instance's values.
 using Traits = unsigned;
 inline constexpr Traits kDefers = 1;     // Logs, sends or spawns.
 inline constexpr Traits kWaits = 2;      //
 inline constexpr Traits kShares = 4;     // Writes a global.
-inline constexpr Traits kHeavy = 8;      // Makes a text or a list, recurses or destroys.
+inline constexpr Traits kHeavy = 8;      // Makes a text, a list or a map, recurses or destroys.
 inline constexpr Traits kFails = 16;     // Stops the run, for some instance at some time.
 inline constexpr Traits kCauses = 32;    // Starts other flows, so a flow that it can start must ration it.
 inline constexpr Traits kFans = 64;      // Is heard by everyone, so only a few may do it.
@@ -39,8 +40,19 @@ struct Manner {
   Traits guarded = 0;  // Only behind a Branch that seldom lets an instance through.
 };
 
-inline constexpr Type kVariableTypes[] = {
-    kInt, kFloat, kBool, kText, kVec2, kVec3, kInstance, kInt.list(), kText.list(), kVec2.list(), kInt.list().list()};
+// Two structs, of which only Item holds a reference, and two maps.
+struct DataTypes {
+  Type body = Type::structure("Body", {{"at", kVec2}, {"hits", kInt}, {"mass", kFloat}});
+  Type item = Type::structure("Item", {{"body", body}, {"count", kInt}, {"name", kText}});
+  Type counts = Type::map(kInt, kInt);
+  Type stock = Type::map(kText, item);
+};
+
+const DataTypes& dataTypes();
+const std::vector<Type>& variableTypes();
+
+inline constexpr const char* kActions[] = {"act", "jump"};
+inline constexpr const char* kScaledClocks[] = {"game", "side"};
 
 // No flow that ends comes within thousands of steps of this, so where it trips makes no difference.
 inline constexpr int kStepLimit = 50000;
@@ -49,11 +61,13 @@ struct VariablePlan {
   std::string name;
   Type type;
   bool global = false;
+  bool isPublic = false;
 };
 
 struct MachinePlan {
   std::string name;
   std::vector<std::string> states;
+  std::vector<std::string> regions;  // They are among the states too.
   std::string declaration;
   bool global = false;
 };
@@ -61,6 +75,15 @@ struct MachinePlan {
 struct EventPlan {
   std::string name;
   std::vector<VariablePlan> parameters;
+};
+
+struct FunctionPlan {
+  std::string name;
+  bool isPure = false;
+  std::vector<VariablePlan> inputs;
+  std::vector<VariablePlan> outputs;  // A pure one has just "value".
+  Traits traits = 0;
+  int work = 0;
 };
 
 // An actor has a crowd and many events. Any other behavior is there to be called.
@@ -77,26 +100,47 @@ struct BehaviorPlan {
   bool recurses = false;
   bool isTerse = false;     // So small that a call of it can be written out, or that its turn can never be blocked.
   bool isRestless = false;  // It mostly moves and waits, so that visits begin and end in every order.
+  bool isNosy = false;      // It reads the public variables of others.
+  const char* clock = "game";
   int count = 0;
   Manner manner;
   std::vector<VariablePlan> variables;
   std::vector<MachinePlan> machines;
+
+  // A function's nodes are written as if for a behavior that has these too.
+  const FunctionPlan* function = nullptr;
+  std::vector<VariablePlan> readOnly;
 };
 
 struct ScenePlan {
   int population = 0;
   Traits possible = 0;
+  bool bendsTime = false;  // Its clocks and instances are scaled and paused.
   std::vector<VariablePlan> globals;
   std::vector<MachinePlan> machines;
   std::vector<EventPlan> events;
   std::vector<BehaviorPlan> actors;
   std::vector<BehaviorPlan> callees;
+  BehaviorPlan toolbox;  // Everyone calls its functions.
 };
 
 ScenePlan planScene(Random& random);
 Manner chooseManner(const ScenePlan& scene, Random& random);
+std::vector<VariablePlan> planVariables(std::string_view prefix, bool oneOfEachType, int more, Random& random);
+
+// What a node that hears the event gives.
+std::vector<VariablePlan> withSender(const EventPlan& event);
+
+std::string fileOf(std::string_view behavior);
+std::vector<std::string> allFiles(const ScenePlan& scene);
+
+// The key "variables", with those that are `declared` already.
+std::string declareVariables(const std::vector<VariablePlan>& variables, std::vector<std::string> declared,
+                             Random& random);
 
 // As JSON.
+std::string declareStructs();
+std::string typesOf(const std::vector<VariablePlan>& variables);
 std::string literalOf(Type type, Random& random);
 
 }  // namespace etho::test

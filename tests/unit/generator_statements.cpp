@@ -21,6 +21,10 @@ NodeDraft& FlowWriter::set(std::string_view variable, std::string_view expressio
 
 FlowWriter::Piece FlowWriter::mix() { return set("sum", terms_.expand("sum * 31 + $i", kInt, random_.between(0, 3))); }
 
+std::string FlowWriter::observe(std::string_view value) {
+  return set("sum", concat("sum * 7 + select(abs(", value, ") < 1e9, round(", value, " * 1000), 1)")).id;
+}
+
 // The same value before and after a statement that may change it, which the optimiser must then compute again.
 FlowWriter::Piece FlowWriter::readAround() {
   std::string value = terms_.expand("sum * 31 + ($i - $i)", kInt, 0);
@@ -32,7 +36,7 @@ FlowWriter::Piece FlowWriter::readAround() {
 
 const VariablePlan* FlowWriter::localWhere(bool isReference) {
   const std::vector<VariablePlan>& all = draft_.behavior.variables;
-  const auto fits = [&](const VariablePlan& variable) { return variable.type.isReference() == isReference; };
+  const auto fits = [&](const VariablePlan& variable) { return variable.type.references().empty() != isReference; };
   if (std::none_of(all.begin(), all.end(), fits)) return nullptr;
   return &random_.weighted(all, [&](const VariablePlan& variable) { return fits(variable) ? 1 : 0; });
 }
@@ -53,6 +57,8 @@ FlowWriter::Piece FlowWriter::setGlobal() {
 
 FlowWriter::Piece FlowWriter::setVariable(const VariablePlan& variable) {
   if (variable.type.isList() && random_.percent(70)) return changeList(variable);
+  if (variable.type.isMap() && random_.percent(80)) return changeMap(variable);
+  if (variable.type.width() > 1 && random_.percent(40)) return setField(variable);
   const std::string& name = variable.name;
   NodeDraft& node = draft_.add(
       "Set variable", terms_.expandFor(variable, concat(R"("in": {"variable": ")", name, R"(", "value": ~T})")));
@@ -75,6 +81,8 @@ FlowWriter::Piece FlowWriter::changeList(const VariablePlan& list) {
   };
   const std::string length = concat("length(", list.name, ")");
   const std::string index = concat(R"("index": {"expr": "$i % )", length, R"("})");
+  if (list.type.item().isStruct() && random_.percent(30))
+    return onlyIf(length + " > 0", {add("List set", index + R"(, "field": "body", "item": ~B)").id});
   if (random_.percent(40)) {
     const NodeDraft& change =
         random_.percent(70) ? add("List set", index + R"(, "item": ~T)") : add("List remove", index);
@@ -83,6 +91,54 @@ FlowWriter::Piece FlowWriter::changeList(const VariablePlan& list) {
   NodeDraft& node = add("List add", R"("item": ~T)");
   node.then = {onlyIf(length + " > 4", {add("List remove", index).id}).target};
   return node;
+}
+
+// There are few keys, so that a map stays small and the same ones come and go.
+FlowWriter::Piece FlowWriter::changeMap(const VariablePlan& map) {
+  const std::string key = terms_.expand(map.type.key() == kInt ? "$i % 7" : "['s0', 's1', 'a', ''][$i % 4]");
+  const auto add = [&](const char* type, std::string_view more) -> NodeDraft& {
+    return draft_.add(type, concat(R"("in": {"variable": ")", map.name, R"(", "key": {"expr": ")", key, R"("})",
+                                   terms_.expand(more, map.type.value()), "}"));
+  };
+  if (random_.percent(30)) return add("Map remove", "");
+  if (!map.type.value().isStruct() || random_.percent(70)) return add("Map set", R"(, "value": ~T)");
+  return onlyIf(concat("contains(", map.name, ", ", key, ")"),
+                {add("Map set", R"(, "field": "count", "value": ~i)").id});
+}
+
+// Never a text, which could grow without end.
+FlowWriter::Piece FlowWriter::setField(const VariablePlan& variable) {
+  std::string path = variable.name;
+  Type type = variable.type;
+  do {
+    const Field part = type.isStruct() ? type.fields()[random_.below(2)] : Field{random_.oneOf({"x", "y"}), kFloat};
+    path += "." + part.name;
+    type = part.type;
+  } while (type.width() > 1 && random_.percent(60));
+  return set(path, terms_.expand("$T", type));
+}
+
+FlowWriter::Piece FlowWriter::draw() {
+  const auto drawn = [&](const char* type, const char* inputs, const VariablePlan& output) -> NodeDraft& {
+    NodeDraft& node = draft_.add(type, terms_.expand(concat(R"("in": {)", inputs, "}"), kInt, 1));
+    terms_.offer(node, {output}, 100);
+    node.then = {observe(concat("@", node.id, ".", output.name))};
+    return node;
+  };
+  const bool heavy = covers(draft_.manner.freely, kHeavy);
+  const VariablePlan* local = localWhere(true);
+  if (heavy && local != nullptr && local->type.isList() && random_.percent(50)) {
+    draft_.used |= kHeavy;
+    return draft_.add("Shuffle", concat(R"("in": {"variable": ")", local->name, R"("})"));
+  }
+  switch (random_.below(5)) {
+    case 0: return drawn("Random range", R"("min": {"expr": "$i % 5"}, "max": 9)", {"value", kInt});
+    case 1: return drawn("Random range", R"("min": -1.5, "max": ~f)", {"value", kFloat});
+    case 2: return drawn("Random pick", R"("list": [4, 7, 9])", {"item", kInt});
+    case 3: return drawn("Random pick", R"("list": [4, 7, 9], "weights": [0.5, 0.0, 2.0])", {"index", kInt});
+    default:
+      return draft_.add("Random chance", Text{terms_.expand(R"("in": {"chance": ~f}, )"), outputs({"true", "false"})});
+  }
 }
 
 std::string FlowWriter::stateOutputs(const MachinePlan& machine) {
@@ -145,16 +201,34 @@ FlowWriter::Piece FlowWriter::call() {
     given.push_back(
         terms_.expand(caller.isActor ? R"("fuel": {"expr": "$i % 3"})" : R"("fuel": {"expr": "fuel - 1"})"));
     NodeDraft& node = draft_.add("Run behavior", concat(R"("in": {"behavior": ")", callee.name, "\"}", withKey(given)));
-    for (const VariablePlan& variable : callee.variables) {
-      if (random_.percent(60)) terms_.offer(concat("@", node.id, ".", variable.name), variable.type);
-    }
+    terms_.offer(node, callee.variables, 60);
     node.then = {set("sum", concat("sum * 3 + @", node.id, ".sum")).id};
     return caller.isActor ? node : onlyIf("fuel > 0", {node.id});
   });
 }
 
+NodeDraft& FlowWriter::callOf(const FunctionPlan& function, std::string_view levels) {
+  std::vector<std::string> given = arguments(function.inputs);
+  given.push_back(terms_.expand(concat(R"("depth": {"expr": ")", levels, R"("})"), kInt, 0));
+  NodeDraft& node = draft_.add(function.name, concat(R"("in": {)", commaSeparated(given), "}"));
+  terms_.offer(node, function.outputs, 90);
+  node.then = {mix().target};
+  return node;
+}
+
+FlowWriter::Piece FlowWriter::callFunction() {
+  const auto weightOf = [&](const FunctionPlan& function) {
+    const bool fits = covers(draft_.manner.freely | draft_.manner.guarded, function.traits);
+    return fits && !function.isPure && function.work * repeats_ <= kMostSharedWork ? 1 : 0;
+  };
+  if (std::none_of(draft_.functions.begin(), draft_.functions.end(), weightOf)) return mix();
+  const FunctionPlan& function = random_.weighted(draft_.functions, weightOf);
+  work_ += function.work * repeats_;
+  return guarded(function.traits, [&]() -> Piece { return callOf(function, "$i % 3"); });
+}
+
 FlowWriter::Piece FlowWriter::log() {
-  const Type type = random_.among(kVariableTypes);
+  const Type type = random_.among(variableTypes());
   const char* message = random_.oneOf({R"({"text": "{self()} {$T} {$i}"})", R"({"text": "{id}: {$T}"})", "~T"});
   return draft_.add("Log", terms_.expand(concat(R"("in": {"message": )", message, "}"), type));
 }
@@ -188,13 +262,6 @@ FlowWriter::Piece FlowWriter::destroy() {
   const char* whom = random_.oneOf({"", R"("in": {"instance": ~n})", R"("in": {"instance": {"expr": "peer"}})"});
   const NodeDraft& node = draft_.add("Destroy", terms_.expand(whom));
   return onlyIf(concat("age > 1 and (id + age * 2) % ", random_.oneOf({2, 4, 11}), " == 0"), {node.id});
-}
-
-// Most are the same for a whole crowd, whose waits then end together.
-FlowWriter::Piece FlowWriter::delay() {
-  const char* seconds = random_.oneOf({"0", "0.05", "0.1", "0.15", "0.2", "0.25", R"({"expr": "$i % 4 * 0.1 - 0.1"})",
-                                       R"x({"expr": "select($b, 0.1, 0.15)"})x"});
-  return draft_.add("Delay", terms_.expand(concat(R"("in": {"seconds": )", seconds, "}")));
 }
 
 // The failures that no expression can have.

@@ -59,6 +59,13 @@ constexpr Production kProductions[] = {
     {'V', 2, "move_toward($T, $T, $f)"},
     {'2', 4, "vec2($f, $f)"}, {'2', 3, "vec2(#2.y, #2.x)"}, {'2', 1, "vec2(#2.y + 1, #2.x * 0.5)"},
     {'3', 4, "vec3($f, $i, $f)"}, {'3', 3, "vec3(#3.z, #3.x, #3.y)"}, {'3', 2, "cross($3, $3)"},
+
+    {'B', 3, "Body(at = $2, hits = $i)"}, {'B', 3, "Body($B, mass = $f)"}, {'B', 2, "Body(#B, hits = #B.hits + 1)"},
+    {'B', 2, "$I.body"}, {'I', 3, "Item($I, count = $i)"}, {'I', 2, "Item(body = $B, name = slice($t, 0, 5))", kHeavy},
+    {'I', 3, "map_get($S, $t, $I)"}, {'C', 3, "merge($C, $C)", kHeavy}, {'S', 3, "merge($S, $S)", kHeavy},
+    {'i', 2, "$B.hits"}, {'i', 1, "$I.count"}, {'f', 2, "$B.mass"}, {'2', 2, "$B.at"}, {'t', 2, "$I.name"},
+    {'i', 2, "map_get($C, $i % 7, $i)"}, {'i', 1, "select(contains(#C, #i), #C[#i], length($S))"},
+    {'i', 1, "sum(values($C))", kHeavy}, {'i', 1, "select($!, $C[-1], $i)", kFails}, {'b', 1, "contains($S, $t)"},
 };
 
 constexpr Production kPureNodes[] = {
@@ -76,17 +83,17 @@ constexpr Production kPureNodes[] = {
 
 Type typeOf(char letter, Type generic) {
   if (letter == 'T' || letter == 'L') return letter == 'T' ? generic : generic.list();
-  return std::array{kBool, kInt, kFloat, kText, kVec2, kVec3, kInstance}[std::string_view("bift23n").find(letter)];
+  const DataTypes& data = dataTypes();
+  return std::array{kBool, kInt, kFloat, kText, kVec2, kVec3, kInstance, data.body, data.item, data.counts, data.stock}
+      [std::string_view("bift23nBICS").find(letter)];
 }
 
-bool isVariableType(Type type) {
-  return std::find(std::begin(kVariableTypes), std::end(kVariableTypes), type) != std::end(kVariableTypes);
-}
+bool isVariableType(Type type) { return std::ranges::count(variableTypes(), type) != 0; }
 
 // A pattern that gives a `type`, and its generic type.
 template <class Productions>
 std::pair<std::string_view, Type> choose(const Productions& productions, Type type, Draft& draft) {
-  const Type any = draft.random.among(kVariableTypes);
+  const Type any = draft.random.among(variableTypes());
   const auto genericOf = [&](const Production& production) {
     if (production.result == 'L') return type.item();
     return production.result == 'T' || production.result == 'V' ? type : any;
@@ -113,11 +120,36 @@ NodeDraft& Draft::add(std::string_view type, std::string_view keys) {
   return nodes.emplace_back(NodeDraft{id, concat(R"("type": )", inQuotes(type), keys.empty() ? "" : ", ", keys), {}});
 }
 
+std::string Draft::writeNodes() const {
+  std::vector<std::string> written;
+  written.reserve(nodes.size());
+  for (const NodeDraft& node : nodes) {
+    written.push_back(
+        concat(inQuotes(node.id), ": {", node.keys, node.then.empty() ? "" : R"(, "then": )" + listOf(node.then), "}"));
+  }
+  return objectOf(written);
+}
+
+std::vector<std::string> Draft::declareCounters() const {
+  std::vector<std::string> declared(counters);
+  for (int i = 0; i < counters; ++i) declared[i] = concat("\"c", i, R"(": {"type": "int"})");
+  return declared;
+}
+
 TermWriter::TermWriter(Draft& draft) : draft_(draft), random_(draft.random), doomsday_(random_.between(1, 12)) {
-  ofBehavior_ = {{"id", kInt},          {"id", kInt},       {"age", kInt},
-                 {"sum", kInt},         {"time()", kFloat}, {"(id * 0.125)", kFloat},
-                 {"self()", kInstance}, {"peer", kInstance}};
-  for (const auto* variables : {&draft.behavior.variables, &draft.behavior.variables, &draft.scene.globals}) {
+  ofBehavior_ = {{"id", kInt},
+                 {"id", kInt},
+                 {"age", kInt},
+                 {"sum", kInt},
+                 {"time()", kFloat},
+                 {"(id * 0.125)", kFloat},
+                 {"self()", kInstance},
+                 {"peer", kInstance},
+                 {"axis('move')", kFloat},
+                 {concat("action_held('", random_.among(kActions), "')"), kBool},
+                 {"key_held('a')", kBool}};
+  for (const auto* variables :
+       {&draft.behavior.variables, &draft.behavior.variables, &draft.behavior.readOnly, &draft.scene.globals}) {
     for (const VariablePlan& variable : *variables) ofBehavior_.push_back({variable.name, variable.type});
   }
   for (const auto* machines : {&draft.behavior.machines, &draft.scene.machines}) {
@@ -125,8 +157,57 @@ TermWriter::TermWriter(Draft& draft) : draft_(draft), random_(draft.random), doo
       ofBehavior_.push_back({concat("in_state('", machine.name, "', '", random_.among(machine.states), "')"), kBool});
       ofBehavior_.push_back({concat("current_state('", machine.name, "')"), kText});
       ofBehavior_.push_back({concat("time_in_state('", machine.name, "')"), kFloat});
+      ofBehavior_.push_back(
+          {concat("time_in_state('", machine.name, "', '", random_.among(machine.states), "')"), kFloat});
+      if (!machine.regions.empty())
+        ofBehavior_.push_back(
+            {concat("current_state('", machine.name, "', '", random_.among(machine.regions), "')"), kText});
     }
   }
+  if (draft.behavior.isNosy) addPublicVariables();
+}
+
+void TermWriter::addPublicVariables() {
+  for (int left = 6; left > 0; --left) {
+    const BehaviorPlan& actor = random_.among(draft_.scene.actors);
+    const VariablePlan& variable = left % 2 == 0 ? actor.variables[0] : random_.among(actor.variables);
+    if (!variable.isPublic) continue;
+    const std::string other =
+        concat("as(", random_.oneOf({"peer", "peer", "newest", "self()"}), ", '", actor.name, "')");
+    const bool fails = random_.percent(10);
+    const std::string condition = fails ? doom() : concat("exists(", other, ")");
+    ofBehavior_.push_back(
+        {concat("select(", condition, ", ", other, ".", variable.name, ", ", constant(variable.type), ")"),
+         variable.type, fails ? kFails : 0});
+  }
+  const BehaviorPlan& crowd = random_.among(draft_.scene.actors);
+  if (crowd.count < 100) ofBehavior_.push_back({concat("length(instances_of('", crowd.name, "'))"), kInt, kHeavy});
+}
+
+void TermWriter::offer(const NodeDraft& node, const std::vector<VariablePlan>& outputs, int chance) {
+  for (const VariablePlan& output : outputs) {
+    if (random_.percent(chance)) offer(concat("@", node.id, ".", output.name), output.type);
+  }
+}
+
+std::string TermWriter::callOf(const FunctionPlan& function, std::string_view levels, int depth) {
+  std::string call = concat(function.name, "(", expand(levels, kInt, 0));
+  for (const VariablePlan& input : function.inputs) {
+    if (random_.percent(80)) call += concat(", ", input.name, " = ", expression(input.type, depth));
+  }
+  return call + ")";
+}
+
+// Only a behavior's own nodes let a function recurse, so that the work of calls does not multiply.
+std::optional<std::string> TermWriter::anyCall(Type type, int depth) {
+  for (const FunctionPlan& function : draft_.functions) {
+    if (!function.isPure || function.outputs[0].type != type || !covers(draft_.manner.freely, function.traits))
+      continue;
+    if (!random_.percent(type == kInt ? 5 : 20)) continue;
+    draft_.used |= function.traits;
+    return callOf(function, draft_.behavior.function != nullptr ? "0" : "$i % 3", depth - 1);
+  }
+  return std::nullopt;
 }
 
 std::string TermWriter::expand(std::string_view pattern, Type generic, int depth) {
@@ -157,15 +238,16 @@ std::string TermWriter::expandFor(const VariablePlan& variable, std::string_view
 
 std::string TermWriter::expression(Type type, int depth) {
   if (depth <= 0 || random_.percent(type == kBool ? 10 : 30)) return leaf(type);
+  if (std::optional<std::string> call = anyCall(type, depth)) return *call;
   const auto [pattern, generic] = choose(kProductions, type, draft_);
   return expand(pattern, generic, depth - 1);
 }
 
 std::string TermWriter::input(Type type, int depth) {
-  if (!type.isList() && !type.isVector() && random_.percent(10)) return literalOf(type, random_);
+  if (!type.isList() && !type.isMap() && type.width() == 1 && random_.percent(10)) return literalOf(type, random_);
   if (type == kText && covers(draft_.manner.freely, kHeavy) && random_.percent(30)) {
     draft_.used |= kHeavy;
-    return expand(R"({"text": "{$t}:{$T}"})", random_.among(kVariableTypes), depth - 1);
+    return expand(R"({"text": "{$t}:{$T}"})", random_.among(variableTypes()), depth - 1);
   }
   const std::string term = expression(type, depth);
   const bool isWire = term[0] == '@' && std::count(term.begin(), term.end(), '.') == 1 && !term.ends_with(']');
@@ -190,6 +272,10 @@ std::optional<std::string> TermWriter::leafAmong(const std::vector<Leaf>& leaves
 }
 
 std::string TermWriter::constant(Type type) {
+  // No expression spells a map.
+  if (type.isMap()) return std::ranges::find(draft_.scene.globals, type, &VariablePlan::type)->name;
+  if (type.isStruct())
+    return concat(type.name(), "(", type.fields()[1].name, " = ", constant(type.fields()[1].type), ")");
   if (type.isList()) return Text{"[", constant(type.item()), ", ", constant(type.item()), "]"};
   if (type == kVec2) return Text{"vec2(", constant(kFloat), ", ", constant(kFloat), ")"};
   if (type == kVec3) return Text{"vec3(", constant(kFloat), ", 1, ", constant(kFloat), ")"};
@@ -216,7 +302,7 @@ void TermWriter::share(Type type, Write write) {
 }
 
 void TermWriter::addPureNode() {
-  const Type type = random_.percent(50) ? random_.oneOf({kInt, kBool, kFloat}) : random_.among(kVariableTypes);
+  const Type type = random_.percent(50) ? random_.oneOf({kInt, kBool, kFloat}) : random_.among(variableTypes());
   share(type, [&]() -> NodeDraft& {
     const auto [pattern, generic] = choose(kPureNodes, type, draft_);
     const size_t typeEnd = pattern.find('"', 1);
@@ -228,7 +314,7 @@ void TermWriter::addPureNode() {
 // Each floor reads the two below it, often on one side of a Select only. Written out, the top would be exponential;
 // and a tall one is deeper than the compiler writes out.
 void TermWriter::addTower() {
-  const Type type = random_.percent(50) ? kInt : random_.among(kVariableTypes);
+  const Type type = random_.percent(50) ? kInt : random_.among(variableTypes());
   const bool adds = type == kInt || type == kFloat || type.isVector();
   share(type, [&]() -> NodeDraft& {
     std::string lower = expression(type, 1);

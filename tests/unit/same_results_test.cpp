@@ -80,7 +80,8 @@ class Played {
 
 // Bit for bit, but any nan is as good as another.
 bool same(const Value& a, const Value& b) {
-  if (a.type().isList()) return std::ranges::equal(a.items(), b.items(), same);
+  if (a.type().isList() || a.type().isMap() || a.type().isStruct())
+    return std::ranges::equal(a.items(), b.items(), same);
   if (a.type() != kFloat && !a.type().isVector()) return a == b;
   return std::ranges::equal(a.slots(), b.slots(), [](Slot x, Slot y) {
     return x == y || (std::isnan(fromSlot<double>(x)) && std::isnan(fromSlot<double>(y)));
@@ -136,7 +137,9 @@ std::string compareWorlds(const Library& library, const World& expected, const W
   const Error* error = expected.error();
   if (describe(error) != describe(actual.error()))
     return contrast("the error", describe(error), describe(actual.error()));
-  if (expected.clock() != actual.clock()) return "the clock differs";
+  for (const auto& [name, id] : program.clocksByName) {
+    if (expected.clock(name) != actual.clock(name)) return concat("the clock ", quote(name), " differs");
+  }
   std::string difference = compareValues(expected, actual, {}, program.globalVariables, program.globalMachines);
 
   // Only actors count themselves when they start, and there are few others.
