@@ -148,9 +148,17 @@ class StepReader {
     }
   }
 
+  bool expectScale(const Json& scale) {
+    if (!expectKind(scale, Kind::Float, "a scale", reporter_)) return false;
+    if (!isTimeScale(scale.number())) reporter_.error(scale.location(), std::string(kTimeScaleRule));
+    return isTimeScale(scale.number());
+  }
+
   void readClock(const Fields& fields, const Json& value, std::string_view key) {
     if (fields.optional(key, Kind::Text) == nullptr || !names_.has(&Program::clocksByName, value.name(), "clock"))
       return;
+    if (value.text() == "real") reporter_.error(value.location(), std::string(kRealClockRule));
+    if (const Json* scale = fields.optional("scale"); scale != nullptr && scale->isNumber()) expectScale(*scale);
     const bool pauses = fields.optional("paused") != nullptr;
     if (!pauses && fields.optional("scale") == nullptr)
       reporter_.error(value.key().location, "this step needs 'scale' or 'paused'");
@@ -162,8 +170,7 @@ class StepReader {
     const double seconds = fields.number("seconds").value_or(std::numeric_limits<double>::infinity());
     for (const Json& member : fields.items(key, Kind::Object)) {
       const std::optional<Instance> instance = names_.instance(member.key());
-      if (expectKind(member, Kind::Float, "a time scale", reporter_) && instance)
-        add(member, WorldCall(TimeScaleStep{*instance, member.number(), seconds}));
+      if (expectScale(member) && instance) add(member, WorldCall(TimeScaleStep{*instance, member.number(), seconds}));
     }
   }
 

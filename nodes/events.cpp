@@ -79,7 +79,7 @@ void declareEventNodes(Registry& nodes) {
       .outputs(PortSource::EventParameters)
       .lower([](FlowLowering& node) {
         node.listen({});
-        provideEvent(node, true);
+        node.provideEvent(true);
       });
 
   nodes.event("On call", "Begins a function.").on(Trigger::Call).lower(listenPlainly);

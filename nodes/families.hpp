@@ -55,12 +55,4 @@ inline void runEither(FlowLowering& node, const Test& test, std::string_view ifT
   node.code.bind(done);
 }
 
-// The data outputs of a node that hears an event: its sender, and then its parameters.
-inline void provideEvent(FlowLowering& node, bool heard) {
-  node.provide(0, {heard ? kSender : node.code.integer(0)});
-  int index = 1;
-  for (const Event::Parameter& parameter : node.event().parameters)
-    node.provide(index++, heard ? parameter.read() : Operands(parameter.type.width(), node.code.integer(0)));
-}
-
 }  // namespace etho

@@ -205,7 +205,7 @@ void declareStateNodes(Registry& nodes) {
 
   nodes.pure("Current state", "The name of the leaf state of the machine, or of one of its regions; empty in no state.")
       .setting("machine", Setting::Machine)
-      .setting("region", Setting::State)
+      .setting("region", Setting::Region)
       .ifAbsent("the machine itself")
       .value({kText, kText}, kText,
              [](Lowering& node) { return Operands{nameOf(node.machine().leafOf(node.state()).read(), node)}; });

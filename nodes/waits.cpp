@@ -11,7 +11,7 @@ constexpr const char* kBusyHelp =
     "restarts in the old one's place.";
 
 NodeDeclaration withBusy(NodeDeclaration node) {
-  return node.choice("busy", {"overlap", "ignore", "restart"}).byDefault("overlap");
+  return node.choice("busy", {"overlap", "ignore", "restart"}).byDefault("overlap").mark(&NodeType::canBeBusy);
 }
 
 void settleBusy(FlowLowering& node, int input) {
@@ -64,11 +64,11 @@ void waitForEvent(FlowLowering& node) {
   const Operand seconds = node.has(1) ? node.read(1)[0] : code.number(std::numeric_limits<double>::infinity());
   node.wait(WaitMode::Event, {seconds, code.integer(&node.event() - code.program().events.data())});
   code.jumpIf(kHeardInTime, false, late);
-  provideEvent(node, true);
+  node.provideEvent(true);
   node.run("heard");
   code.jump(done);
   code.bind(late);
-  provideEvent(node, false);
+  node.provideEvent(false);
   node.run("timeout");
   code.bind(done);
 }

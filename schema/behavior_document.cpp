@@ -104,7 +104,7 @@ FunctionDocument readFunction(const Json& json, std::string_view behavior, Repor
 ClockDocument readClock(const Json& json, Reporter& reporter) {
   ClockDocument clock{json.key(), {}};
   expectName(clock.name, "a clock", reporter);
-  if (!expectKind(json, Kind::Array, "a clock", reporter,
+  if (!expectKind(json, Kind::Array, "a clock's conditions", reporter,
                   R"(write [], or [{ "machine": "mode", "state": "paused", "scale": 0 }])"))
     return clock;
   for (const Json& item : json.items()) {

@@ -35,6 +35,7 @@ struct MachineDocument {
   Name name;
   std::vector<StateDocument> states;  // Each before its children; the first stands for the machine itself.
   bool global = false;
+  const Json* clock = nullptr;
   bool valid = true;
 };
 
@@ -74,7 +75,8 @@ struct NodeDocument {
   const Json* otherwise = nullptr;
   const Json* then = nullptr;
   bool valid = true;
-  bool isRule = false;  // It has nothing but the `then` of a rule.
+  bool isRule = false;       // It has nothing but the `then` of a rule,
+  const Json* on = nullptr;  // and the event that this hears.
 };
 
 struct FunctionDocument {

@@ -28,6 +28,8 @@ InputDocument readInput(const Json& json, bool topOfFile, Reporter& reporter) {
   }
   for (const Json& axis : fields.items("axes", Json::Kind::Object)) {
     expectName(axis.key(), "an axis", reporter);
+    if (!expectKind(axis, Json::Kind::Object, "an axis", reporter, R"(write { "negative": "A", "positive": "D" })"))
+      continue;
     const Fields ends(axis, "an axis", {"negative", "positive"}, reporter);
     input.axes.push_back(
         {axis.key(), readKeys(ends.optional("positive"), reporter), readKeys(ends.optional("negative"), reporter)});

@@ -21,7 +21,7 @@ enum class OnError : uint8_t {
 };
 
 inline constexpr std::string_view kRealClockRule = "the clock 'real' cannot be scaled or paused";
-inline constexpr std::string_view kTimeScaleRule = "a time scale must be from 0 to 1000";
+inline constexpr std::string_view kTimeScaleRule = "a scale must be from 0 to 1000";
 constexpr bool isTimeScale(double scale) { return scale >= 0 && scale <= 1000; }
 
 }  // namespace etho

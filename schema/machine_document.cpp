@@ -19,8 +19,17 @@ class MachineReader {
     machine_.valid =
         expectKind(json, Kind::Object, "a machine", reporter_, R"(write { "start": "a", "states": ["a", "b"] })");
     if (!machine_.valid) return std::move(machine_);
-    const Fields fields(json, "a machine", {"states", "start", "scope"}, reporter_);
+    if (const Json* regions = json.find("regions")) {
+      reporter_.error(regions->key().location, "only a state can have regions",
+                      "put them in a state, or make each a machine");
+      machine_.valid = false;
+      return std::move(machine_);
+    }
+    const Fields fields(json, "a machine", {"states", "start", "scope", "clock"}, reporter_);
     machine_.global = readIsGlobal(fields, reporter_);
+    machine_.clock = fields.optional("clock", Kind::Text);
+    if (machine_.clock != nullptr && !machine_.global)
+      reporter_.error(machine_.clock->key().location, "a local machine is on its behavior's clock");
     const Json* states = fields.required("states");
     machine_.valid = states != nullptr;
     readChildren(0, states, fields);
@@ -52,7 +61,14 @@ class MachineReader {
     const int state = addState(json.key(), parent);
     const Fields fields(json, "a state", {"states", "regions", "start", "history"}, reporter_);
     machine_.states[state].history = readHistory(fields.optional("history"));
-    if (const Json* regions = fields.optional("regions", Kind::Object)) return readRegions(state, *regions, fields);
+    if (const Json* regions = fields.optional("regions")) {
+      machine_.valid &= expectKind(*regions, Kind::Object, "'regions'", reporter_,
+                                   R"(write { "legs": { "start": "stand", "states": ["stand", "run"] } })");
+      if (regions->is(Kind::Object)) readRegions(state, *regions, fields);
+      return;
+    }
+    if (machine_.states[state].history == History::Deep && fields.optional("states") == nullptr)
+      reporter_.error(fields.optional("history")->location(), "a state without children has nothing to remember");
     readChildren(state, fields.optional("states"), fields);
   }
 
@@ -65,11 +81,10 @@ class MachineReader {
   }
 
   void readRegions(int state, const Json& regions, const Fields& fields) {
-    for (const char* key : {"states", "start"}) {
-      if (const Json* json = fields.optional(key))
-        reporter_.error(json->key().location, concat("a state with regions has no ", quote(key)),
-                        "each region has its own");
-    }
+    if (const Json* json = fields.optional(fields.optional("states") != nullptr ? "states" : "start"))
+      reporter_.error(json->key().location, concat("a state with regions has no ", quote(json->key().text)),
+                      "each region has its own");
+    if (regions.items().empty()) reporter_.error(regions.location(), "'regions' lists no region");
     if (machine_.states[state].history == History::Shallow)
       reporter_.error(fields.optional("history")->location(),
                       "all of a state's regions are entered, so there is no child to remember",
@@ -133,8 +148,12 @@ void checkTriggers(const RuleDocument& rule, const Fields& fields, Reporter& rep
   if (count > 1)
     reporter.error(rule.location, "a rule can have only one of 'on', 'key' and 'action'", "make a rule for each");
   if (count > 0 && rule.heldFor)
-    reporter.error(fields.optional("for")->key().location, "only a polled rule can have 'for'",
+    reporter.error(fields.optional("for")->key().location, "a rule with 'on', 'key' or 'action' cannot have 'for'",
                    "'after' asks how long the state has been active");
+  if (rule.buffer && *rule.buffer < 0)
+    reporter.error(fields.optional("buffer")->location(), "'buffer' must be 0 or more seconds");
+  if (rule.restart && rule.to == nullptr && fields.optional("then") != nullptr)
+    reporter.error(fields.optional("restart")->key().location, "'restart' needs a 'to' beside it");
   if (rule.buffer && fields.optional("action") == nullptr)
     reporter.error(fields.optional("buffer")->key().location, "'buffer' needs an 'action' beside it");
 }
@@ -150,7 +169,9 @@ RuleDocument readRule(const Json& json, const std::string& name, BehaviorDocumen
   rule.except = readStates(fields, "except", reporter);
   rule.to = then != nullptr ? fields.optional("to", Kind::Text) : fields.required("to", Kind::Text);
   rule.on = fields.optional("on", Kind::Text);
-  rule.key = fields.optional("key", Kind::Text);
+  if (const Json* key = fields.optional("key"))
+    rule.key =
+        expectKind(*key, Kind::Text, "'key'", reporter, "for several keys, map them to an action") ? key : nullptr;
   rule.action = fields.optional("action", Kind::Text);
   rule.when = fields.optional("when", Kind::Text);
   rule.after = fields.number("after");
@@ -165,6 +186,7 @@ RuleDocument readRule(const Json& json, const std::string& name, BehaviorDocumen
   node.id = {behavior.ruleNames.emplace_back(name), rule.location};
   node.then = then;
   node.isRule = true;
+  node.on = rule.on;
   return rule;
 }
 

@@ -39,6 +39,7 @@ class Lowering {
   virtual const Value* literal(int input) const = 0;
 
   // What the node's settings name.
+  virtual bool hasSubject() const = 0;
   virtual Places variable() const = 0;
   virtual Type variableType() const = 0;
   virtual uint32_t fieldOffset() const = 0;
@@ -95,6 +96,14 @@ class FlowLowering : public Lowering {
   // Sets a data output from what the world has put in the fixed globals.
   virtual void provide(int index, const Operands& value) = 0;
   virtual const Event& event() const = 0;
+
+  // Sets the outputs of a node that hears an event, its sender and then its parameters; or gives them their defaults.
+  void provideEvent(bool heard) {
+    provide(0, {heard ? kSender : code.integer(0)});
+    int index = 1;
+    for (const Event::Parameter& parameter : event().parameters)
+      provide(index++, heard ? parameter.read() : Operands(parameter.type.width(), code.integer(0)));
+  }
 
   // Registers that last as long as the flow, through waits too.
   virtual Places flowRegisters(Type type) = 0;

@@ -32,6 +32,7 @@ enum class Setting : uint8_t {
   Field,         // Of the items or values of the variable named before it. T, or V, is then its type.
   Machine,
   State,  // Of the machine named before it.
+  Region,
   Event,
   Behavior,  // T is its instance<>.
   Clock,
@@ -114,7 +115,8 @@ struct NodeType {
   bool makesStruct = false;
   bool onlySteers = false;  // It has no effect of its own, so a pure function can have it.
   bool drawsRandom = false;
-  bool returns = false;              // It ends the call.
+  bool canBeBusy = false;  // Its last input, unless left at its default, looks for flows that wait at the node.
+  bool returns = false;    // It ends the call.
   std::optional<uint32_t> function;  // The graph that it calls, if it stands for a function.
   std::vector<SideEntry> sideEntries;
 

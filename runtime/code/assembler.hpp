@@ -23,7 +23,7 @@ struct Test {
 
 // The last press of an action that an instance has heard.
 struct Press {
-  Place unused;
+  Place unused;  // Its occasion, or 0 once it is used.
   Place time;
 };
 

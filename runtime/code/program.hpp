@@ -86,8 +86,6 @@ struct Machine {
   StateCells history;        // The child last entered.
   StateCells visit;          // By level: the move that began the visit. Only if a flow that hears an entry can wait.
   std::vector<Place> waits;  // By level: the first wait that belongs to the visit.
-  Place movedByRule;         // Of a global machine: the last occasion on which a rule moved it (rule 6.3).
-
   Audiences entered;
   Audiences exited;
   Audiences catchingUp;
@@ -262,7 +260,7 @@ struct Program {
   Directory<ActionId> actionsByName;
   Directory<AxisId> axesByName;
   Directory<Key> keys;
-  bool mixesClocks = false;  // Whether any behavior is on another clock than the game's.
+  bool mixesClocks = false;  // Whether any behavior or machine is on another clock than the game's.
   Place randomState;         // kRandomState, to write.
   std::array<Audiences, kProgramTriggers> audiences;
   uint32_t audienceCount = 0;

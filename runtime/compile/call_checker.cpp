@@ -60,16 +60,21 @@ struct Needs {
 
   // What `caller` lacks, and the declaration that would mend that.
   std::optional<std::pair<std::string, std::string>> unmet(const Program& program, BehaviorId caller) const {
+    const Behavior& behavior = program.behaviors[caller];
+    const auto lack = [](std::string_view what, const std::string& name, bool isDeclared) {
+      return concat(what, " ", quote(name), ", which this behavior ", isDeclared ? "declares differently" : "lacks");
+    };
     for (const VariableId id : variables) {
       const Variable& variable = program.variables[id];
       if (!counterpart(program, id, caller))
-        return std::pair(concat("variable ", quote(variable.name)),
-                         concat("declare it here too, as a local ", printable(variable.type.name())));
+        return std::pair(lack("variable", variable.name, behavior.variables.contains(variable.name)),
+                         concat("declare it here as a local ", printable(variable.type.name())));
     }
     for (const MachineId id : machines) {
+      const std::string& name = program.machines[id].name;
       if (!counterpart(program, id, caller))
-        return std::pair(concat("machine ", quote(program.machines[id].name)),
-                         std::string("declare it here too, as a local machine with the same states"));
+        return std::pair(lack("machine", name, behavior.machines.contains(name)),
+                         std::string("declare it here as a local machine with the same states"));
     }
     return std::nullopt;
   }
@@ -103,19 +108,15 @@ void checkCallers(const std::vector<Graph>& graphs, const CallGraph& calls, cons
                         "", reporter);
         if (const auto lack = needs[callee.number].unmet(program, caller.behavior))
           report(caller, first.site,
-                 concat("the function ", quote(callee.functionName()), " works on its caller's ", lack->first,
-                        ", which this behavior lacks or declares differently"),
+                 concat("the function ", quote(callee.functionName()), " works on its caller's ", lack->first),
                  lack->second, reporter);
       }
     }
   }
 }
 
-// The branches of a Fork share their flow's registers, so no two may be at one node while either waits.
-void checkBranches(const Graph& graph, const CallGraph& calls, Reporter& reporter) {
-  const auto forks = [](const Node& node) { return node.type->moreExecOutputs == PortSource::Branches; };
-  if (std::none_of(graph.nodes.begin(), graph.nodes.end(), forks)) return;
-
+// For each group of nodes, whether a flow can wait in it or after it.
+std::vector<bool> findWaits(const Graph& graph, const CallGraph& calls) {
   const FlowOrder& order = graph.order;
   std::vector<bool> waits(order.groups.size());
   for (auto id = order.nodes.rbegin(); id != order.nodes.rend(); ++id) {
@@ -126,7 +127,29 @@ void checkBranches(const Graph& graph, const CallGraph& calls, Reporter& reporte
     if (calls.waits(graph.nodes[*id]) || std::any_of(wires.begin(), wires.end(), leadsToWait))
       waits[order.groupOf[*id]] = true;
   }
+  return waits;
+}
 
+// A node is busy only with the flows that wait at the node itself.
+void checkBusyLoops(const Graph& graph, const std::vector<bool>& waits, Reporter& reporter) {
+  for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+    const Node& node = graph.nodes[id];
+    if (!node.type->canBeBusy) continue;
+    const Value& choice = graph.constants[graph.terms[node.inputs.of(graph.operands).back()].index];
+    const auto wires = node.wires.of(graph.wires);
+    const auto bodyWaits = [&](const Wire& wire) {
+      return wire.inLoop && wire.side == nullptr && waits[graph.order.groupOf[wire.target]];
+    };
+    if (choice != node.type->inputs.back().fallback && std::any_of(wires.begin(), wires.end(), bodyWaits))
+      report(graph, id, concat("with 'busy' set to ", quote(choice.asText()), ", nothing in the body can wait"),
+             "wait in another branch of a Fork", reporter);
+  }
+}
+
+// The branches of a Fork share their flow's registers, so no two may be at one node while either waits.
+void checkBranches(const Graph& graph, std::vector<bool> waits, Reporter& reporter) {
+  const auto forks = [](const Node& node) { return node.type->moreExecOutputs == PortSource::Branches; };
+  const FlowOrder& order = graph.order;
   std::vector<uint32_t> branchOf(order.groups.size(), kAbsent);
   const auto follow = [&](Range wires, uint32_t branch) {
     for (const Wire& wire : wires.of(graph.wires)) {
@@ -134,7 +157,8 @@ void checkBranches(const Graph& graph, const CallGraph& calls, Reporter& reporte
       if (wire.side != nullptr || branch == kAbsent) continue;
       if (branchOf[group] != kAbsent && branchOf[group] != branch && waits[group]) {
         waits[group] = false;
-        report(graph, wire.target, "two branches of a Fork lead to this node, and a flow can wait at it or after it",
+        report(graph, wire.target,
+               "this node is in two branches, of one Fork or of two, and a flow can wait at it or after it",
                "give each branch a node of its own, or put what they share in a function", reporter);
       }
       if (branchOf[group] == kAbsent) branchOf[group] = branch;
@@ -192,7 +216,9 @@ void checkPlaceOfNodes(const Graph& graph, const Program& program, Reporter& rep
 void checkCalls(const std::vector<Graph>& graphs, const CallGraph& calls, const Program& program, Reporter& reporter) {
   for (const Graph& graph : graphs) {
     const Reporter::InFunction within(reporter, graph.functionName());
-    checkBranches(graph, calls, reporter);
+    const std::vector<bool> waits = findWaits(graph, calls);
+    checkBusyLoops(graph, waits, reporter);
+    checkBranches(graph, waits, reporter);
 
     // The function would work on variables that the inner run has put aside.
     for (const CallGraph::Call& call : calls.callsOf(graph.number)) {

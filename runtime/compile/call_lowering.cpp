@@ -279,15 +279,13 @@ void keepTemporaries(const Unit& unit, uint32_t first) {
 
   std::unordered_map<uint32_t, uint32_t> firstUse;
   std::unordered_map<uint32_t, Operand> kept;
-  uint32_t spill = 0;
-  uint32_t finishedSpill = 0;
+  uint32_t lastCall = 0;
   for (uint32_t at = first; at < code.instructions.size(); ++at) {
     forEachTemporary(code.instructions[at], [&](Operand temporary) {
-      if (firstUse.try_emplace(temporary.key(), at).first->second < finishedSpill && !kept.contains(temporary.key()))
+      if (firstUse.try_emplace(temporary.key(), at).first->second < lastCall && !kept.contains(temporary.key()))
         kept[temporary.key()] = unit.shop.code.addToFrame(unit.callee->frame, kInt)[0];
     });
-    if (code.instructions[at].op == Op::Spill) spill = at;
-    if (code.instructions[at].op == Op::Unspill) finishedSpill = spill;
+    if (code.instructions[at].op == Op::Link) lastCall = at;  // A routine may recurse too.
   }
   for (const Instruction& instruction : std::span(code.instructions).subspan(first)) {
     forEachTemporary(instruction, [&](Operand& temporary) {

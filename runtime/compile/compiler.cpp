@@ -24,6 +24,9 @@ void findNodeTypes(CheckContext& context) {
     Node& node = graph.nodes.emplace_back();
     node.document = &document;
     if (document.isRule) node.type = context.linker.ruleNode();
+    if (const auto event =
+            document.on != nullptr ? lookUp(context.program.eventsByName, document.on->text()) : std::nullopt)
+      node.subject = subjectOf(*event);
     if (document.type == nullptr) continue;
 
     const Reporter::Within within(context.reporter, graph.document->name.text, document.id.text);

@@ -18,7 +18,14 @@ Linker::Linker(const Project& project, const Registry& registry, Program& progra
   declareHostEvents(registry);
   events_.seenIn.resize(program.events.size());
   events_.declarer.resize(program.events.size());
-  declaredNodes_.event("transition", "").on(Trigger::Rule).lower([](FlowLowering& node) { node.listen({}); });
+  declaredNodes_.event("transition", "")
+      .on(Trigger::Rule)
+      .output("sender", kInstance)
+      .outputs(PortSource::EventParameters)
+      .lower([](FlowLowering& node) {
+        node.listen({});
+        if (node.hasSubject()) node.provideEvent(true);
+      });
   ruleNode_ = &declaredNodes_.types().back();
   for (const char* name : {"game", "real"}) nameClock({name, {}});
   for (const BehaviorDocument& behavior : project.behaviors) nameBehavior(behavior);
@@ -40,6 +47,7 @@ Linker::Linker(const Project& project, const Registry& registry, Program& progra
   program.globals.reserve(kFirstParameter + widestEvent);
 
   forEachBehavior([&](const BehaviorDocument& behavior) {
+    program.behaviors[current_].clock = clockOr(behavior.clock, ClockId::Game);
     for (const VariableDocument& variable : behavior.variables) declareVariable(variable);
     for (const MachineDocument& machine : behavior.machines) declareMachine(machine);
     for (const FunctionDocument& function : behavior.functions) declareFunction(function);
@@ -47,7 +55,7 @@ Linker::Linker(const Project& project, const Registry& registry, Program& progra
 
   for (Clock& clock : program.clocks) clock.now = program.globals.place();
   forEachBehavior([&](const BehaviorDocument& behavior) { linkClocks(behavior); });
-  for (Machine& machine : program.machines) machine.clock = program.behaviors[machine.owner].clock;
+
   if (project.scene.input) linkInput(*project.scene.input);
 }
 
@@ -104,10 +112,11 @@ void Linker::share(const Name& name, std::string_view what, T declaration, Table
     sight.seenIn.resize(table.size());
     sight.declarer.resize(table.size(), current_);
   } else if (!equal(table[id], declaration)) {
-    reporter_.error(name.location,
-                    concat("the ", what, " ", quote(name.text), " is declared differently in the behavior ",
-                           quote(program_.behaviors[sight.declarer[id]].name)),
-                    "make the two equal, or declare it once and add that behavior to 'uses'");
+    reporter_.error(
+        name.location,
+        concat("the ", what, " ", quote(name.text), " is declared differently in the behavior ",
+               quote(program_.behaviors[sight.declarer[id]].name)),
+        "make the two equal, or declare it once and add that behavior to 'uses'");
     sight.disputed.insert(id);
   }
   sight.declared[current_].push_back(id);
@@ -136,6 +145,7 @@ void Linker::declareMachine(const MachineDocument& document) {
   machine.id = static_cast<MachineId>(program_.machines.size());
   machine.name = document.name.text;
   machine.owner = current_;
+  machine.clock = program_.behaviors[current_].clock;
   machine.tree = std::make_shared<const StateTree>(document);
   if (!document.global) {
     Behavior& behavior = program_.behaviors[current_];
@@ -147,11 +157,11 @@ void Linker::declareMachine(const MachineDocument& document) {
     machine.scope = Machine::Scope::Global;
     if (!program_.globalMachines.contains(machine.name)) {
       layOutMachine(machine, program_.globals);
-      machine.movedByRule = program_.globals.place();
     }
     share(document.name, "global machine", std::move(machine), program_.machines, program_.globalMachines, machines_,
           [&](const Machine& a, const Machine& b) {
-            return *a.tree == *b.tree || !document.valid || brokenMachines_[static_cast<size_t>(a.id)];
+            return *a.tree == *b.tree || !document.valid ||
+                   brokenMachines_[static_cast<size_t>(a.id)];
           });
   }
   brokenMachines_.resize(program_.machines.size(), !document.valid);

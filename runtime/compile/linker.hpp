@@ -90,6 +90,7 @@ class Linker {
 
   // In linker_controls.cpp.
   void nameClock(const Name& name);
+  ClockId clockOr(const Json* name, ClockId fallback);
   void linkClocks(const BehaviorDocument& document);
   void linkInput(const InputDocument& input);
   template <class Id>
@@ -140,6 +141,8 @@ class Linker {
   Directory<std::vector<const Function*>> functionsByName_;
   const Function* function_ = nullptr;
   bool controlsAreFixed_ = false;
+  bool hasTooManyClocks_ = false;
+ std::set<MachineId> machinesWithClock_;
   std::vector<bool> brokenMachines_;
 
   // A search through `uses` that goes only as far as the lookups need.

@@ -6,8 +6,12 @@ namespace etho {
 
 void Linker::nameClock(const Name& name) {
   if (!program_.clocksByName.contains(name.text)) {
-    if (program_.clocks.size() == Clock::kMost)
-      return reporter_.error(name.location, concat("a world can have at most ", Clock::kMost, " clocks"));
+    if (program_.clocks.size() == Clock::kMost) {
+      if (!std::exchange(hasTooManyClocks_, true))
+        reporter_.error(name.location,
+                        concat("a world can have at most ", Clock::kMost, " clocks, with 'game' and 'real'"));
+      return;
+    }
     program_.clocksByName.emplace(name.text, program_.clocks.add({std::string(name.text), {}, {}}));
     clocks_.seenIn.push_back(0);
     clocks_.declarer.push_back(current_);
@@ -16,9 +20,13 @@ void Linker::nameClock(const Name& name) {
 }
 
 void Linker::linkClocks(const BehaviorDocument& document) {
-  if (document.clock != nullptr)
-    program_.behaviors[current_].clock = clock(document.clock->name()).value_or(ClockId::Game);
-  program_.mixesClocks |= program_.behaviors[current_].clock != ClockId::Game;
+  for (const MachineDocument& written : document.machines) {
+    if (!written.global || written.clock == nullptr) continue;
+    Machine& machine = program_.machines[*lookUp(program_.globalMachines, written.name.text)];
+    const ClockId before = std::exchange(machine.clock, clockOr(written.clock, machine.clock));
+    if (!machinesWithClock_.insert(machine.id).second && before != machine.clock)
+      reporter_.error(written.clock->location(), concat("another declaration puts this machine on the clock ", quote(program_.clocks[before].name)));
+  }
 
   for (const ClockDocument& written : document.clocks) {
     const std::optional<ClockId> id = lookUp(program_.clocksByName, written.name.text);
@@ -71,6 +79,12 @@ void Linker::linkInput(const InputDocument& input) {
     bind(binding, id, program_.axes[id], &Key::axes);
   }
   controlsAreFixed_ = true;
+}
+
+ClockId Linker::clockOr(const Json* name, ClockId fallback) {
+  const ClockId id = name != nullptr ? clock(name->name()).value_or(fallback) : fallback;
+  program_.mixesClocks |= id != ClockId::Game;
+  return id;
 }
 
 }  // namespace etho

@@ -65,13 +65,14 @@ class NodeChecker {
     parsed.complete = node.document->valid;
     expressions_.resize(expressions_.size() + node.type->inputs.size());
     for (const Json& member : membersOf(node.document->in)) parseNamedInput(node, parsed, member);
-    reportMissingInputs(node, parsed);
     if (node.document->with != nullptr && node.type->with == PortSource::None) {
+      parsed.complete = false;
       reporter_.error(node.document->with->key().location, concat(quote(node.type->name), " takes no 'with'"),
                       node.type->inputs.empty() ? "" : "its inputs go in 'in'");
     } else {
       for (const Json& member : membersOf(node.document->with)) expressions_.push_back(parseExpressionOf(member));
     }
+    reportMissingInputs(node, parsed);
     parsed.items.size = static_cast<uint32_t>(items_.size()) - parsed.items.first;
   }
 

@@ -60,7 +60,7 @@ void finishContext(const Context& context, uint32_t site, Workshop& shop) {
     shop.addListener(context.behavior, Trigger::ActionDown, 0,
                      {static_cast<uint32_t>(entry), filterOf(action), kFirstOrder, site});
     code.bind(entry);
-    code.copy({press.unused, press.time}, {code.integer(1), kNow});
+    code.copy({press.unused, press.time}, {kOccasion, kNow});
     code.emit(Op::End);
   }
 }

@@ -100,6 +100,7 @@ class InputLowering : public Interface {
     return term.isLiteral ? &unit_.graph.constants[term.index] : nullptr;
   }
 
+  bool hasSubject() const override { return subject_.id != kAbsent; }
   Type generic() const override { return subject_.generic; }
   Places variable() const override {
     return unit_.variable(static_cast<VariableId>(subject_.id)).part(subject_.offset, subject_.part);

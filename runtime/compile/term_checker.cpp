@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/compile/rule_reach.hpp"
 #include "runtime/compile/scene_linker.hpp"
 
 namespace etho {
@@ -108,7 +109,8 @@ TermId TermChecker::call(const ExpressionItem& item, std::span<Use> arguments) {
   if (type->kind != NodeKind::Pure) {
     if (!type->overloads.empty())
       reporter.error(item.location(), concat(quote(type->name), " is not a pure node, so an expression cannot call it"),
-                     type->function ? "a function is pure if it has 'returns'" : "");
+                     type->function ? "a function is pure if it has 'returns'"
+                                    : "run it as a node, and read its output as @id.port");
     return Typing::invalid();
   }
   const std::string_view spelling = item.kind == Item::Operator ? item.port : item.name;
@@ -192,11 +194,20 @@ TermId TermChecker::member(const Use& owner, const ExpressionItem& item) {
 }
 
 TermId TermChecker::eventParameter(const ExpressionItem& item) {
-  if (!hasEvent_) {
-    context_.reporter.error(item.location(), "only the 'when' of a rule with 'on' can read @event",
+  if (!hasEvent_ && rulesBefore_.empty()) rulesBefore_ = findRulesBefore(context_);
+  const NodeId rule = !hasEvent_ && typing_.site() < rulesBefore_.size() ? rulesBefore_[typing_.site()] : kAbsent;
+  if (rule == kSeveralRules) {
+    context_.reporter.error(item.location(),
+                            "several rules with 'on' lead to this node, so @event could be any of theirs",
+                            "give each rule a node of its own");
+  } else if (!hasEvent_ && rule == kAbsent) {
+    context_.reporter.error(item.location(),
+                            "only the 'when' of a rule with 'on', and the exec nodes after its 'then', can read @event",
                             "a node reads a parameter from its On event node: @id.parameter");
   } else if (item.port.empty()) {
     context_.reporter.error(item.location(), "name the parameter: @event.name");
+  } else if (!hasEvent_) {
+    return portOf(rule, portName(item), item.location());
   } else if (event_) {
     const Event& event = context_.program.events[*event_];
     if (item.port == "sender" && !event.find(item.port)) return typing_.add(Kind::Sender, kInstance);
@@ -225,17 +236,17 @@ TermId TermChecker::output(const ExpressionItem& item) {
                                         : "its one output is 'value'");
     return Typing::invalid();
   }
-  const TermId term = portOf(*id, item.port.empty() ? Name{{}, item.location()} : portName(item));
-  if (term != Typing::invalid()) context_.graph.terms[term].location = item.location();
-  return term;
+  return portOf(*id, item.port.empty() ? Name{{}, item.location()} : portName(item), item.location());
 }
 
-TermId TermChecker::portOf(NodeId id, const Name& port) {
+TermId TermChecker::portOf(NodeId id, const Name& port, Location place) {
   const Node& node = context_.graph.nodes[id];
   const Program& program = context_.program;
   if (node.type->moreOutputs != PortSource::None && node.subject.id == kAbsent) return Typing::invalid();
   const auto found = [&](Type type, size_t index) {
-    return typing_.add(Kind::Output, type, {}, subjectOf(id), static_cast<uint32_t>(index));
+    const TermId term = typing_.add(Kind::Output, type, {}, subjectOf(id), static_cast<uint32_t>(index));
+    if (term != Typing::invalid()) context_.graph.terms[term].location = place;
+    return term;
   };
   const std::vector<Output>& outputs = node.type->outputs;
   const Event* event = nullptr;
@@ -255,6 +266,11 @@ TermId TermChecker::portOf(NodeId id, const Name& port) {
   }
 
   const std::string name = quote(node.document->id.text);
+  if (node.type->trigger == Trigger::Call && !port.text.empty()) {
+    context_.reporter.error(port.location, concat("the node ", name, " has no data outputs"),
+                            concat("a function's inputs are variables: write ", printable(port.text)));
+    return Typing::invalid();
+  }
   context_.reporter.unknown(port,
                             port.text.empty() ? concat(name, " is not a pure node, so the wire must name its output")
                                               : concat("the node ", name, " has no data output ", quote(port.text)),

@@ -74,7 +74,7 @@ class TermChecker {
                std::vector<Use>& inputs);
   bool lookUpVariable(Setting setting, const Name& path, Subject& subject);
   bool followFields(const Name& path, size_t first, Type& type, uint16_t& offset);
-  TermId portOf(NodeId id, const Name& port);
+  TermId portOf(NodeId id, const Name& port, Location place);
   TermId eventParameter(const ExpressionItem& item);
   bool settle(const Input& input, Use& use, Subject& subject);
   bool checkLiteral(const Input& input, TermId term, const Use& use, Subject subject);
@@ -86,6 +86,7 @@ class TermChecker {
   std::unordered_map<const char*, const NodeType*> operators_;
   bool hasEvent_ = false;
   std::optional<EventId> event_;
+  std::vector<NodeId> rulesBefore_;
 };
 
 }  // namespace etho

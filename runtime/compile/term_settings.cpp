@@ -73,6 +73,14 @@ bool TermChecker::lookUpSetting(Setting setting, const Name& written, Subject& s
       if (!name(subject, linker.behavior(written))) return false;
       subject.generic = Type::instanceOf(written.text);
       return true;
+    case Setting::Region: {
+      if (!lookUpSetting(Setting::State, written, subject)) return false;
+      const StateTree& tree = *context_.program.machines[static_cast<MachineId>(subject.id)].tree;
+      if (!tree[tree[subject.state].parent].regions.empty()) return true;
+      context_.reporter.error(written.location, concat("the state ", quote(written.text), " is no region"),
+                              "in_state() asks whether a state is active");
+      return false;
+    }
     case Setting::State:
       if (subject.id == kAbsent) return false;
       subject.state =

@@ -28,6 +28,7 @@ class Typing {
 
   // The terms that follow are written in this node or rule.
   void setSite(uint32_t site) { site_ = site; }
+  uint32_t site() const { return site_; }
 
   static constexpr TermId invalid() { return 0; }
   const Term& operator[](TermId term) const { return graph_.terms[term]; }

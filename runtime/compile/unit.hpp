@@ -26,6 +26,13 @@ struct SharedCode {
   Place link;
 };
 
+// The last occasions on which a rule acted in a region of a machine, and in any region inside it.
+struct RegionMarks {
+  Place here;
+  Place inside;
+};
+using RuleMarks = std::map<std::pair<MachineId, uint32_t>, RegionMarks>;
+
 struct Callee;
 
 // Whose variables and machines a unit works on.
@@ -35,6 +42,7 @@ struct Context {
   std::unordered_map<uint32_t, Callee*> functions;  // By graph: those that serve all their calls.
   std::unordered_map<uint32_t, Place> memory;       // By site.
   std::map<ActionId, Press> presses;
+  RuleMarks wins;              // Only of machines with regions.
   std::vector<Place> cleared;  // What a run keeps in place of an instance's columns.
 };
 
@@ -80,6 +88,8 @@ struct Workshop {
   std::unordered_map<uint32_t, Callee*> runs = {};  // By graph: those that serve all their calls.
   std::unordered_map<const Kernel*, uint32_t> kernels = {};
   std::set<MachineId> machinesWithVisits = {};
+  RuleMarks globalMoves = {};                                          // Rule 6.3.
+  std::map<std::pair<MachineId, ActionId>, Place> globalPresses = {};  // The last that has moved a global machine.
 };
 
 struct Unit {

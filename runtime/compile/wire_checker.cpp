@@ -239,6 +239,9 @@ class WireChecker {
       if (!wire.workLeft || wire.side != nullptr || graph_.order.groupOf[wire.target] != graph_.order.groupOf[id])
         continue;
       const auto scope = within(node);
+      if (node.type->moreExecOutputs == PortSource::Branches)
+        return reporter_.error(wire.json->location(), "this branch leads back to its own Fork",
+                               "to begin again, wire back from the Fork's 'then'");
       reporter_.error(wire.json->location(), "this wire leads back to its own node, which may still have work left",
                       wire.inLoop ? "a loop runs its next pass by itself; remove the wire that leads back"
                                   : "a wire that leads back must be the last thing that each node on the way does");

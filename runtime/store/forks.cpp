@@ -38,6 +38,15 @@ void Store::beginFork(uint32_t frame, bool firstIsEnough) {
   flow.fork = id;
 }
 
+void Store::beginBranch(uint32_t next) {
+  ties_[flow.fork].nextBranch = next;
+  if (ties_[flow.fork].visitIsOver) flow.visit = Visit::over();
+}
+
+void Store::endVisitOfForks() {
+  for (WaitId fork = flow.fork; fork != 0 && !std::exchange(ties_[fork].visitIsOver, true);) fork = ties_[fork].fork;
+}
+
 // Gives the fork around it.
 WaitId Store::removeFork(WaitId fork) {
   const WaitId outer = leaveFork(fork);

@@ -27,8 +27,11 @@ class Store::OneLane {
 
   void endVisits(const Machine& machine, Levels left, Visit next) const {
     const Row running = store_.flow.row;  // A host's node can move another instance's machine.
-    if (!row_ || (row_.chunk == running.chunk && row_.lane == running.lane))
-      store_.flow.visit = store_.flow.visit.afterOwnMove(left, next);
+    if ((!row_ || (row_.chunk == running.chunk && row_.lane == running.lane)) &&
+        store_.flow.visit.isAmong(machine.id, left)) {
+      store_.flow.visit = next;
+      store_.endVisitOfForks();
+    }
     store_.cancelVisits(machine, row_, left);
   }
 

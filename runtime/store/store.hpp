@@ -75,8 +75,9 @@ struct Ties {
   int64_t depth = 0;        // Of the call that it is in.
   uint32_t nextBranch = 0;  // The address of one that is still to begin.
   bool firstIsEnough = false;
-  bool lostBranch = false;  // One was cancelled, so not all can end.
-  bool isRunning = false;   // Its frames are in the registers.
+  bool lostBranch = false;   // One was cancelled, so not all can end.
+  bool visitIsOver = false;  // A branch has left the state, and passes on alone.
+  bool isRunning = false;    // Its frames are in the registers.
 };
 
 class Store {
@@ -150,7 +151,7 @@ class Store {
 
   // In forks.cpp.
   void beginFork(uint32_t frame, bool firstIsEnough);
-  void beginBranch(uint32_t next) { ties_[flow.fork].nextBranch = next; }
+  void beginBranch(uint32_t next);
   void endBranch(uint32_t frame, uint32_t resume);
   bool isPlain(WaitId id) {
     return schedule[id].frames == 0 && schedule[id].kind != Wait::Kind::Event && forkOf(id) == 0;
@@ -258,6 +259,7 @@ class Store {
   void enterFork(WaitId fork);
   void leaveForks();
   void abandonForks();
+  void endVisitOfForks();
   void keepFrames(uint32_t frame);
   bool flowMayWait() const { return flow.row.is(&Chunk::existing) && flow.visit != Visit::over(); }
   Slot removeWait(WaitId id, Row row);

@@ -22,9 +22,8 @@ struct Visit {
   bool goesOn() const { return levelPlusOne != 0; }
   uint32_t level() const { return levelPlusOne - 1; }
 
-  // What a flow of this visit belongs to once it has itself made a move that leaves some levels, and sets `next`.
-  Visit afterOwnMove(Levels left, Visit next) const {
-    return machine == next.machine && level() >= left.first && level() < left.end ? next : *this;
+  bool isAmong(MachineId other, Levels levels) const {
+    return machine == other && level() >= levels.first && level() < levels.end;
   }
 
   bool operator==(const Visit&) const = default;

@@ -38,8 +38,8 @@ class WideInterpreter::SomeLanes {
   void endVisits(const Machine& machine, Levels left, Visit next) const {
     Slot* visits = wide_.scratch_[WideCode::kVisitColumn].lanes;
     split(visits, [&](const SomeLanes& some, Slot visit) {
-      const Slot after = toSlot(fromSlot<Visit>(visit).afterOwnMove(left, next));
-      if (after != visit) wide_.tools_.fill(visits, after, some.lanes_);
+      if (visit != toSlot(next) && fromSlot<Visit>(visit).isAmong(machine.id, left))
+        wide_.tools_.fill(visits, toSlot(next), some.lanes_);
     });
     Mask waiting = wide_.effects_.lanes();
     for (uint32_t level = left.first; level < left.end; ++level) {

@@ -42,17 +42,19 @@ void Controls::announce(ActionId action, Clocks::Set running) {
 }
 
 void Controls::key(std::string_view name, bool down) {
-  deliverMissed();
   const Clocks::Set clocks = running();
   std::string lower = toLower(name);
   const auto named = store_.program.keys.find(lower);
   static const Key kUnnamed;
   const Key& key = named != store_.program.keys.end() ? named->second : kUnnamed;
 
+  Clocks::Set hearers = clocks;
   if (down) {
     keysDown_[std::move(lower)] |= clocks;
-  } else if (const auto press = keysDown_.extract(lower); press && (press.mapped() & ~clocks) != 0) {
-    missed_.push_back({Trigger::KeyUp, key.filter, std::string(name), press.mapped() & ~clocks});
+  } else if (const auto press = keysDown_.extract(lower)) {
+    hearers &= press.mapped();
+    if (press.mapped() != hearers)
+      missed_.push_back({Trigger::KeyUp, key.filter, std::string(name), press.mapped() & ~clocks});
   }
   if (key.held) store_.at(*key.held) = toSlot(down);
   for (const AxisId axis : key.axes) updateAxis(axis);
@@ -60,12 +62,11 @@ void Controls::key(std::string_view name, bool down) {
   std::copy_if(key.actions.begin(), key.actions.end(), std::back_inserter(changed_),
                [this](ActionId action) { return updateAction(action); });
 
-  hear(down ? Trigger::KeyDown : Trigger::KeyUp, key.filter, name, clocks);
+  hear(down ? Trigger::KeyDown : Trigger::KeyUp, key.filter, name, hearers);
   for (const ActionId action : changed_) announce(action, clocks);
 }
 
 void Controls::action(ActionId action, bool down) {
-  deliverMissed();
   actions_[action].heldByHost = down;
   if (updateAction(action)) announce(action, running());
 }
@@ -75,12 +76,15 @@ void Controls::axis(AxisId axis, double value) {
   updateAxis(axis);
 }
 
-void Controls::deliverMissedTo(Clocks::Set running) {
+bool Controls::deliverMissedTo(Clocks::Set running) {
+  bool heard = false;
   for (Release& release : missed_) {
     const Clocks::Set clocks = std::exchange(release.clocks, release.clocks & ~running) & running;
     if (clocks != 0) hear(release.trigger, release.filter, release.key, clocks);
+    heard |= clocks != 0;
   }
   std::erase_if(missed_, [](const Release& release) { return release.clocks == 0; });
+  return heard;
 }
 
 }  // namespace etho

@@ -16,9 +16,8 @@ class Controls {
   void axis(AxisId axis, double value);
 
   // A behavior that heard a press, and was paused at its release, hears that once its clock runs again.
-  void deliverMissed() {
-    if (!missed_.empty()) deliverMissedTo(running());
-  }
+  // Says whether there was any.
+  bool deliverMissed() { return !missed_.empty() && deliverMissedTo(running()); }
 
  private:
   struct Release {
@@ -39,7 +38,7 @@ class Controls {
   void updateAxis(AxisId axis);
   void announce(ActionId action, Clocks::Set running);
   void hear(Trigger trigger, uint32_t filter, std::string_view key, Clocks::Set clocks);
-  void deliverMissedTo(Clocks::Set running);
+  bool deliverMissedTo(Clocks::Set running);
 
   Store& store_;
   Hearing& hearing_;

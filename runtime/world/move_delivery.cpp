@@ -22,7 +22,9 @@ void Hearing::deliverLocalMove(const QueuedMove& queued) {
                                    ? passage.audiences.front()
                                    : *audienceOf(machine.catchingUp, queued.row.instance().behavior());
     audience.forEach(passage.state, [&](const Listener& listener) {
-      if (queued.row.is(&Chunk::suspended)) return;
+      if (queued.row.is(&Chunk::suspended) ||
+          (machine.scope == Machine::Scope::Global && !queued.row.is(&Chunk::existing)))
+        return;
       if (journal_.traces()) journal_.heard(audience, passage.state, listener, queued.row);
       store_.flow.visit = visitOf(passage, queued.move, queued.row);
       runFlow(listener.entry, queued.row);

@@ -116,13 +116,13 @@ void Phases::settle() {
 }
 
 void Phases::tickEachClock(Time dt) {
-  controls_.deliverMissed();
+  deliverMissedReleases();
   store_.clocks.advance(dt);
   takeTick([this](Row row) { return store_.clocks.runs(row); });
 }
 
 void Phases::fixedTick(Time dt) {
-  controls_.deliverMissed();
+  deliverMissedReleases();
   if (store_.clocks.differ()) store_.clocks.beginFixedTick(dt);
   hearing_.hearAll(store_.program.audiencesOf(Trigger::FixedUpdate));
 }

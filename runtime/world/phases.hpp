@@ -30,7 +30,10 @@ class Phases {
   }
 
   void fixedTick(Time dt);
-  Controls& controls() { return controls_; }
+  Controls& controls() {
+    deliverMissedReleases();
+    return controls_;
+  }
   void collision(Trigger trigger, Instance a, Instance b);
 
   void endCall() {
@@ -59,6 +62,11 @@ class Phases {
         hearing_.hearOne(turn.entry, turn.row);
       }
     }
+  }
+
+  // They are a phase of their own, before whatever the host has called for.
+  void deliverMissedReleases() {
+    if (controls_.deliverMissed()) endCall();
   }
 
   void tickEachClock(Time dt);

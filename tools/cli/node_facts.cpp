@@ -9,9 +9,7 @@
 namespace etho::cli {
 namespace {
 
-bool takesName(Setting setting) {
-  return setting >= Setting::Choice;
-}
+bool takesName(Setting setting) { return setting >= Setting::Choice; }
 
 }  // namespace
 
@@ -34,12 +32,13 @@ std::string_view settingMeaning(Setting setting) {
     case Setting::Variable: return "the name of a variable of type T";
     case Setting::ListVariable: return "the name of a variable of type list<T>";
     case Setting::Choice: return "one of";
- case Setting::MapVariable: return "the name of a variable of type map<K, V>";
- case Setting::Field: return "the name of a field";
- case Setting::Clock: return "a clock's name";
- case Setting::Action: return "an action's name";
- case Setting::Axis: return "an axis's name";
-case Setting::Machine: return "a machine's name, or a wire from State machine";
+    case Setting::MapVariable: return "the name of a variable of type map<K, V>";
+    case Setting::Field: return "the name of a field";
+    case Setting::Clock: return "a clock's name";
+    case Setting::Action: return "an action's name";
+    case Setting::Axis: return "an axis's name";
+    case Setting::Region: return "a region's name";
+    case Setting::Machine: return "a machine's name, or a wire from State machine";
     case Setting::State: return "a state's name";
     case Setting::Event: return "an event's name";
     case Setting::Behavior: return "a behavior's name";
@@ -64,8 +63,9 @@ std::string describeInput(const NodeType& type, size_t input) {
     }
   }
   if (declared.setting != Setting::None) words += concat(words.empty() ? "" : ", ", settingMeaning(declared.setting));
-  for (const std::string& choice : declared.choices) words += concat(&choice == declared.choices.data() ? " " : ", ", choice);
-return declared.isRequired() ? words : concat(words, "; default: ", defaultText(declared));
+  for (const std::string& choice : declared.choices)
+    words += concat(&choice == declared.choices.data() ? " " : ", ", choice);
+  return declared.isRequired() ? words : concat(words, "; default: ", defaultText(declared));
 }
 
 std::string_view describePorts(PortSource source) {
@@ -74,9 +74,9 @@ std::string_view describePorts(PortSource source) {
     case PortSource::EventParameters: return "the event's parameters";
     case PortSource::BehaviorVariables: return "the behavior's local variables";
     case PortSource::Numbers: return "any ints";
- case PortSource::Branches: return "whatever the branches do";
- case PortSource::FunctionOutputs: return "the function's outputs";
-case PortSource::States: return "the machine's states";
+    case PortSource::Branches: return "whatever the branches do";
+    case PortSource::FunctionOutputs: return "the function's outputs";
+    case PortSource::States: return "the machine's states";
     case PortSource::Values: return "values of the input";
   }
   return "";

@@ -15,12 +15,13 @@ JsonOutput nameOf(Setting setting) {
     case Setting::Variable: return "variable";
     case Setting::ListVariable: return "list_variable";
     case Setting::Choice: return "choice";
- case Setting::MapVariable: return "map_variable";
- case Setting::Field: return "field";
- case Setting::Clock: return "clock";
- case Setting::Action: return "action";
- case Setting::Axis: return "axis";
-case Setting::Machine: return "machine";
+    case Setting::MapVariable: return "map_variable";
+    case Setting::Field: return "field";
+    case Setting::Clock: return "clock";
+    case Setting::Action: return "action";
+    case Setting::Axis: return "axis";
+    case Setting::Region: return "region";
+    case Setting::Machine: return "machine";
     case Setting::State: return "state";
     case Setting::Event: return "event";
     case Setting::Behavior: return "behavior";
@@ -34,9 +35,9 @@ JsonOutput nameOf(PortSource source) {
     case PortSource::EventParameters: return "event_parameters";
     case PortSource::BehaviorVariables: return "behavior_variables";
     case PortSource::Numbers: return "numbers";
- case PortSource::Branches: return "branches";
- case PortSource::FunctionOutputs: return "function_outputs";
-case PortSource::States: return "states";
+    case PortSource::Branches: return "branches";
+    case PortSource::FunctionOutputs: return "function_outputs";
+    case PortSource::States: return "states";
     case PortSource::Values: return "values";
   }
   return nullptr;
@@ -56,7 +57,7 @@ JsonOutput inputsOf(const NodeType& type) {
         {"name", input.name}, {"types", namesOf(acceptedTypes(type, i))}, {"required", input.isRequired()}};
     if (!input.isRequired()) entry["default"] = defaultText(input);
     if (input.setting != Setting::None) entry["setting"] = nameOf(input.setting);
- if (!input.choices.empty()) entry["choices"] = input.choices;
+    if (!input.choices.empty()) entry["choices"] = input.choices;
     inputs.push_back(std::move(entry));
   }
   return inputs;
