@@ -26,14 +26,6 @@ std::optional<std::string_view> inside(std::string_view word, std::string_view n
 
 }  // namespace
 
-struct Type::Shape {
-  std::string name;
-  std::vector<Field> fields;
-  std::vector<uint16_t> references;
-  uint16_t width = 0;
-  int nesting = 0;
-};
-
 std::optional<Type> Type::intern(Base base, std::string_view name, std::vector<Field> fields, bool add) {
   static std::mutex mutex;
   static auto& shapes = *new std::map<std::string, Shape>();  // Never freed: a host's statics may hold types.
@@ -104,14 +96,7 @@ std::string_view Type::behavior() const {
   return isInstance() && shape_ != nullptr ? std::string_view(shape_->name) : "";
 }
 
-std::span<const Field> Type::fields() const {
-  return shape_ != nullptr && !isList() ? std::span(shape_->fields) : std::span<const Field>();
-}
-
-Type Type::key() const { return shape_->fields[0].type; }
-Type Type::value() const { return shape_->fields[1].type; }
 int Type::nesting() const { return depth_ + (shape_ != nullptr ? shape_->nesting : 0); }
-std::span<const uint16_t> Type::referencesInFields() const { return shape_->references; }
 
 std::optional<Field> findField(Type type, std::string_view name) {
   if (const size_t index = type.components().find(name); name.size() == 1 && index != std::string_view::npos)

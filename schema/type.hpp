@@ -143,6 +143,21 @@ struct Field {
   uint16_t offset = 0;  // Of its first slot.
 };
 
+struct Type::Shape {
+  std::string name;
+  std::vector<Field> fields;
+  std::vector<uint16_t> references;
+  uint16_t width = 0;
+  int nesting = 0;
+};
+
+inline std::span<const Field> Type::fields() const {
+  return shape_ != nullptr && !isList() ? std::span(shape_->fields) : std::span<const Field>();
+}
+inline Type Type::key() const { return shape_->fields[0].type; }
+inline Type Type::value() const { return shape_->fields[1].type; }
+inline std::span<const uint16_t> Type::referencesInFields() const { return shape_->references; }
+
 inline constexpr Type kAny{Type::Base::Any};
 inline constexpr Type kAnyMap{Type::Base::AnyMap};
 inline constexpr Type kMapKey{Type::Base::MapKey};

@@ -26,12 +26,12 @@ void forEachFrame(const Program& program, Slot frames, Visitor visit) {
 
 void Store::takeFrame(const Frame& frame, Slot* to) {
   Slot* registers = slots_.data() + program.slotOf(frame[0]);
-  std::copy_n(registers, frame.size(), to);
+  copySlots(registers, frame.size(), to);
   std::fill_n(registers + frame.plain, frame.owners, 0);
 }
 
 void Store::restoreFrame(const Frame& frame, const Slot* from) {
-  std::copy_n(from, frame.size(), slots_.data() + program.slotOf(frame[0]));
+  copySlots(from, frame.size(), slots_.data() + program.slotOf(frame[0]));
 }
 
 void Store::spill(uint32_t frame) {

@@ -4,17 +4,15 @@
 namespace etho::map {
 namespace {
 
-constexpr uint32_t kFewestBucketBits = 3;
+constexpr uint32_t kFewestBucketBits = 2 + kBucketsPerEntryLog2;
 constexpr uint32_t kMostBucketBits = 32;
-
-uint64_t roomOf(const Object& map) { return uint64_t{1} << (map.bucketBits - 1); }
 
 // Gives the entry's slots, with its hash filled in.
 Slot* append(Object& map, Slot hash) {
   const uint64_t position = map.size++ + map.removed;
   uint32_t* buckets = bucketsOf(map);
   uint64_t bucket = hash >> (64 - map.bucketBits);
-  while (buckets[bucket] != 0) bucket = (bucket + 1) & (2 * roomOf(map) - 1);
+  while (buckets[bucket] != 0) bucket = (bucket + 1) & ((uint64_t{1} << map.bucketBits) - 1);
   buckets[bucket] = static_cast<uint32_t>(position + 1);
 
   const size_t width = map.itemBytes / sizeof(Slot);
@@ -25,13 +23,14 @@ Slot* append(Object& map, Slot hash) {
 
 // Gives `owner` a copy of its own, with no removed entries and room for half as many again.
 void rebuild(Heap& heap, Slot& owner, Type type) {
-  const auto bits = std::max(kFewestBucketBits, static_cast<uint32_t>(std::bit_width(sizeOf(owner) * 3 / 2)) + 1);
+  const auto bits =
+      std::max(kFewestBucketBits, static_cast<uint32_t>(std::bit_width(sizeOf(owner) * 3 / 2)) + kBucketsPerEntryLog2);
   if (bits > kMostBucketBits) heap.budget().runOut();
   const size_t width = entryWidth(type);
-  Object& map = heap.make(type, (width * sizeof(Slot) + 2 * sizeof(uint32_t)) << (bits - 1));
+  Object& map = heap.make(type, (width * sizeof(Slot) << (bits - kBucketsPerEntryLog2)) + (sizeof(uint32_t) << bits));
   map.bucketBits = bits;
-  std::fill_n(bucketsOf(map), 2 * roomOf(map), 0);
-  forEachEntry(owner, [&](const Slot* entry) { std::copy_n(entry, width, append(map, entry[width - 1])); });
+  std::fill_n(bucketsOf(map), uint64_t{1} << bits, 0);
+  forEachEntry(owner, [&](const Slot* entry) { copySlots(entry, width, append(map, entry[width - 1])); });
   map.forEachOwned(0, map.size, [](Slot owned) { Heap::retain(owned); });
   heap.release(std::exchange(owner, reinterpret_cast<uintptr_t>(&map)));
 }
@@ -46,7 +45,7 @@ Slot* insert(Heap& heap, Slot& owner, Type type, Slot key) {
   const bool isText = type.key() == kText;
   Slot* entry = append(*objectAt(owner), isText ? hashOf<true>(key) : hashOf<false>(key));
   *entry = isText ? Heap::retain(key) : key;
-  std::fill_n(entry + 1, type.value().width(), 0);
+  for (size_t slot = 1; slot + 1 < entryWidth(type); ++slot) entry[slot] = 0;
   return entry + 1;
 }
 

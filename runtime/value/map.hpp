@@ -35,9 +35,14 @@ Slot hashOf(Slot key) {
   return hash | 1U;
 }
 
-// Each holds an entry's position plus 1. There are twice as many as there is room for entries.
+// So that most searches end at their first bucket, which a processor then predicts.
+inline constexpr unsigned kBucketsPerEntryLog2 = 2;
+
+inline uint64_t roomOf(const Object& map) { return uint64_t{1} << (map.bucketBits - kBucketsPerEntryLog2); }
+
+// Each holds an entry's position plus 1.
 inline uint32_t* bucketsOf(Object& map) {
-  return reinterpret_cast<uint32_t*>(map.bytes() + (uint64_t{map.itemBytes} << (map.bucketBits - 1)));
+  return reinterpret_cast<uint32_t*>(map.bytes() + map.itemBytes * roomOf(map));
 }
 
 // The key's entry, whose value follows its first slot; null if there is none.

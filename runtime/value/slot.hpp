@@ -42,4 +42,9 @@ struct ValueSlots : std::array<Slot, Type::kWidest> {
   ValueSlots() {}  // NOLINT(modernize-use-equals-default): clearing it would cost more than most uses.
 };
 
+// For a few slots. A library call would cost more, and its wide loads would wait for the narrow stores before them.
+inline void copySlots(const volatile Slot* from, size_t count, Slot* to) {
+  for (size_t i = 0; i < count; ++i) to[i] = from[i];
+}
+
 }  // namespace etho

@@ -55,41 +55,50 @@ Slot& operandOf(const Cpu& cpu, size_t index) {
   return (address & 1U) != 0 ? cpu.slot<Mode::Self>(address - 1) : cpu.slot<Mode::Slots>(address);
 }
 
+Slot* findItem(Slot list, Slot index) {
+  return index < sizeOf(list) ? reinterpret_cast<Slot*>(objectAt(list)->bytes() + index * objectAt(list)->itemBytes)
+                              : nullptr;
+}
+
+template <bool kTextKeys>
+Slot* findValue(Slot map, Slot key) {
+  Slot* entry = map::find<kTextKeys>(map, key);
+  return entry != nullptr ? entry + 1 : nullptr;
+}
+
 // Gets or sets `kCount` slots of what a list has at an index, or a map at a key, from slot `b` on.
-// Its `a` is the number of its inputs.
-template <bool kSets, size_t kCount, Slot* (*kFind)(Slot, Slot), class Body>
+
+template <bool kSets, size_t kCount, Slot* (*kFind)(Slot, Slot), class Body, bool kHasFallback>
 struct SomeSlots {
   static const Step* run(Cpu cpu) {
     const Slot whole = operandOf(cpu, kSets ? 1 + kCount : 0);
-    Slot* slots = kFind(whole, operandOf(cpu, kSets ? 0 : 1));
-    if (slots == nullptr || (kSets && objectAt(whole)->references != 1)) [[unlikely]]
+    const Slot key = operandOf(cpu, kSets ? 0 : 1);
+    if (kFind == findValue<true> && sizeOf(key) >> Fuel::kItemsPerStepLog2 != 0) [[unlikely]]
+      return cpu.handOver(handle<Act<Body>>);  // It costs steps.
+    Slot* slots = kFind(whole, key);
+    if ((!kHasFallback && slots == nullptr) || (kSets && objectAt(whole)->references != 1)) [[unlikely]]
       return cpu.handOver(handle<Act<Body>>);
-    slots += cpu.step->b;
-    const size_t first = kSets ? 1 : cpu.step->a;
-    for (size_t i = 0; i < kCount; ++i)
-      (kSets ? slots[i] : operandOf(cpu, first + i)) = kSets ? operandOf(cpu, first + i) : slots[i];
+
+    if constexpr (kSets) {
+      for (size_t i = 0; i < kCount; ++i) slots[cpu.step->b + i] = operandOf(cpu, 1 + i);
+    } else if constexpr (kHasFallback) {
+      std::array<Slot, kCount> value{};
+      for (size_t i = 0; i < kCount; ++i) value[i] = slots != nullptr ? slots[i] : operandOf(cpu, 2 + i);
+      for (size_t i = 0; i < kCount; ++i) operandOf(cpu, 2 + kCount + i) = value[i];
+    } else {
+      for (size_t i = 0; i < kCount; ++i) operandOf(cpu, 2 + i) = slots[cpu.step->b + i];
+    }
     cpu.whole = 0;
     cpu.reals = {};
     return cpu.next();
   }
 };
 
-Slot* findItem(Slot list, Slot index) {
-  return index < sizeOf(list) ? reinterpret_cast<Slot*>(objectAt(list)->bytes() + index * objectAt(list)->itemBytes)
-                              : nullptr;
-}
-
-// A long text costs steps, which the action's body charges.
-template <bool kTextKeys>
-Slot* findValue(Slot map, Slot key) {
-  Slot* entry = kTextKeys && sizeOf(key) >> Fuel::kItemsPerStepLog2 != 0 ? nullptr : map::find<kTextKeys>(map, key);
-  return entry != nullptr ? entry + 1 : nullptr;
-}
-
-template <bool kSets, Slot* (*kFind)(Slot, Slot), class Body>
+template <bool kSets, Slot* (*kFind)(Slot, Slot), class Body, bool kHasFallback = false>
 Handler someSlotsHandler(const Instruction& instruction, Type item) {
   static constexpr auto kHandlers = []<size_t... kIndexes>(std::index_sequence<kIndexes...> /*all*/) {
-    return std::array<Handler, sizeof...(kIndexes)>{handle<SomeSlots<kSets, kIndexes + 1, kFind, Body>>...};
+    return std::array<Handler, sizeof...(kIndexes)>{
+        handle<SomeSlots<kSets, kIndexes + 1, kFind, Body, kHasFallback>>...};
   }
   (std::make_index_sequence < std::is_same_v<Body, action::ListGet> || std::is_same_v<Body, action::ListSet> ? 8
                                                                                                              : 4 > ());
@@ -99,11 +108,11 @@ Handler someSlotsHandler(const Instruction& instruction, Type item) {
   return count <= kHandlers.size() && !setsReference ? kHandlers[count - 1] : nullptr;
 }
 
-template <bool kSets, class Body>
+template <bool kSets, class Body, bool kHasFallback = false>
 Handler mapHandler(const Instruction& instruction) {
   const Type type = instruction.type;
-  return type.key() == kText ? someSlotsHandler<kSets, findValue<true>, Body>(instruction, type.value())
-                             : someSlotsHandler<kSets, findValue<false>, Body>(instruction, type.value());
+  return type.key() == kText ? someSlotsHandler<kSets, findValue<true>, Body, kHasFallback>(instruction, type.value())
+                             : someSlotsHandler<kSets, findValue<false>, Body, kHasFallback>(instruction, type.value());
 }
 
 template <Mode kList, Mode kResult>
@@ -262,7 +271,9 @@ Handler shortcut(const Program& program, uint32_t address, const Choice& choice)
     case Op::ListSet:
       if (hasListShortcut(instruction)) break;
       return someSlotsHandler<true, findItem, action::ListSet>(instruction, instruction.type.item());
-    case Op::MapGet: return mapHandler<false, action::MapGet>(instruction);
+    case Op::MapGet:
+      return (instruction.inputs > 2 ? mapHandler<false, action::MapGet, true>
+                                     : mapHandler<false, action::MapGet>)(instruction);
     case Op::MapSet: return mapHandler<true, action::MapSet>(instruction);
     case Op::Function:
     case Op::HostCall: return kernelHandler(program.kernels[instruction.extra], instruction.op);

@@ -77,9 +77,14 @@ size_t Phases::resumeTogether() {
 }
 
 void Phases::runTickWaits() {
+  constexpr ptrdiff_t kAhead = 4;
   Schedule& schedule = store_.schedule;
   store_.checkInterrupt();
   for (const Schedule::Due& entry : ticking_) {
+    if (std::to_address(ticking_.end()) - &entry > kAhead) {
+      const auto* frames = reinterpret_cast<const char*>(objectAt(schedule[(&entry)[kAhead].wait].frames));
+      for (size_t line = 0; frames != nullptr && line < 3; ++line) __builtin_prefetch(frames + line * 64);
+    }
     if (!schedule.lasts(entry)) continue;
     const Wait& wait = schedule[entry.wait];
     const Row row = store_.find(wait.owner);
