@@ -24,7 +24,12 @@ void listField(ProcedureCall& call, const Field& field) {
   const Slot map = call.input(0);
   if (sizeOf(map) == 0) return;
   Object& list = reserve(call, call.output(0), field.type.list(), sizeOf(map));
-  map::forEachEntry(map, [&](const Slot* entry) { appendItems(list, entry + field.offset, 1); });
+  Slot* next = list.slots();
+  map::forEachEntry(map, [&next, offset = field.offset, width = field.type.width()](const Slot* entry) {
+    copySlots(entry + offset, width, std::exchange(next, next + width));
+  });
+  list.size = sizeOf(map);
+  list.forEachOwned(0, list.size, [](Slot owned) { Heap::retain(owned); });
 }
 
 void merge(ProcedureCall& call) {

@@ -171,6 +171,7 @@ struct Key {
 // The registers that a flow, or one call within it, must keep when it waits. They lie in a row, the plain ones first.
 struct Frame {
   uint32_t size() const { return plain + owners; }
+  bool isPlain() const { return owners == 0 && !isCall; }
   Operand operator[](uint32_t index) const { return {Space::Register, first + index}; }
 
   uint32_t first = 0;

@@ -25,6 +25,9 @@ class Continuations {
   // Runs the code at `entry`, in a group that is not written yet, and goes on from here.
   void run(uint32_t group, Label entry, Label breakTo);
 
+  // False for an event node, and behind an output that its node never runs.
+  bool leadsTo(uint32_t group) const { return lastWire_[group] != kAbsent; }
+
   // Joins up the wires into a group that is about to be written.
   Continuation resolve(uint32_t group, uint32_t frame, bool mayBreak);
 

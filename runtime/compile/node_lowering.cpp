@@ -27,9 +27,9 @@ class NodeLowering final : public InputLowering<FlowLowering> {
       if (!flows_.reaches(group[0])) continue;
       const Flows::Flow& flow = flows_.of(group[0]);
       code.setSite(unit_.firstSite + group[0]);
-      const bool startsFlow = graph_.nodes[group[0]].is(NodeKind::Event) && unit_.callee == nullptr;
-      continuation_ = startsFlow ? Continuation{flow.end, flow.end}
-                                 : continuations_.resolve(group_, flow.frame, flows_.mayBreak(group_));
+      continuation_ = continuations_.leadsTo(group_)
+                          ? continuations_.resolve(group_, flow.frame, flows_.mayBreak(group_))
+                          : Continuation{flow.end, flow.end};
       for (const NodeId id : group) lowerNode(id);
     }
     if (unit_.callee != nullptr) beginCall(starts);

@@ -56,6 +56,11 @@ void Clocks::setTimeScale(Instance instance, double scale, Time duration) {
   own.until = scale == 1 ? 0 : after(now(clockOf(row)), duration);
 }
 
+void Clocks::forget(Row row) {
+  row.chunk->slowed &= ~laneBit(row.lane);
+  scaled_.erase(row.instance());
+}
+
 Clocks::Set Clocks::findRunning() {
   Set running = 0;
   for (size_t index = 0; index < clocks_.size(); ++index) {
@@ -96,15 +101,14 @@ void Clocks::advance(Time dt) {
     Time& elapsed = clocks_[static_cast<ClockId>(index)].pace.elapsed;
     elapsed = std::min(elapsed, kNever - 1 - now(static_cast<ClockId>(index)));
   }
-  std::erase_if(scaled_, [&](const auto& entry) {
-    const Row row = store_.find(entry.first);
-    if (!row) return true;
-    const bool isOver = entry.second.until <= now(clockOf(row));
-    if (isOver) row.chunk->slowed &= ~laneBit(row.lane);
-    return isOver;
-  });
-  for (auto& [instance, own] : scaled_) {
-    if (const Row row = store_.find(instance); runs(clockOf(row))) advanceInstance(row, own);
+  for (auto next = scaled_.begin(); next != scaled_.end();) {
+    auto& [instance, own] = *next++;
+    const Row row = store_.find(instance);
+    if (own.until <= now(clockOf(row))) {
+      forget(row);
+    } else if (runs(clockOf(row))) {
+      advanceInstance(row, own);
+    }
   }
   for (size_t index = 0; index < clocks_.size(); ++index) {
     const auto id = static_cast<ClockId>(index);

@@ -37,6 +37,9 @@ class Clocks {
   void setPaused(ClockId clock, bool paused);
   void setTimeScale(Instance instance, double scale, Time duration);
 
+  // For an instance that ends with a time scale.
+  void forget(Row row);
+
   // The rest is only for clocks that differ.
   void advance(Time dt);
   void beginFixedTick(Time dt);

@@ -123,6 +123,7 @@ void Store::destroy(Instance instance) {
 }
 
 void Store::remove(Row row) {
+  if (row.is(&Chunk::slowed)) clocks.forget(row);
   if (const auto kept = held_.extract(row.instance())) budget.refund(kept.mapped().moves.size() * sizeof(Move));
   disturb(row.instance().behavior()).remove(row);
   --instances_;

@@ -141,6 +141,23 @@ class Store {
   void beginWait(double seconds, uint32_t frame, uint32_t resume, std::optional<EventId> event = {});
   void awaitTick(uint32_t frame, uint32_t resume);
 
+  // If the flow has come back to the wait that is kept as flow.ticking: lets that go on, and gives its registers'
+  // place.
+  std::optional<Slot*> awaitTickAgain(uint32_t resume) {
+    const WaitId id = flow.fork == 0 ? schedule.find(flow.ticking) : 0;
+    if (id == 0 || schedule[id].resume != resume || schedule[id].visit != flow.visit) return std::nullopt;
+    flow.ticking = {};
+    tickWaits.push_back(schedule.entryOf(id));
+    return registersOf(schedule[id]);
+  }
+  static Slot* registersOf(const Wait& wait) { return wait.frames != 0 ? objectAt(wait.frames)->slots() : nullptr; }
+
+  // Whether a wait for a tick holds nothing but numbers, of a flow in no call and no fork.
+  bool canBeKept(WaitId id) { return forkOf(id) == 0 && frameOf(schedule[id]).isPlain(); }
+  const Frame& frameOf(const Wait& wait) const {
+    return program.frames[program.code.instructions[wait.resume - 1].extra];
+  }
+
   // The waits of the running flow's instance at a node. Each is passed to `visit`, which may cancel it.
   void forEachWaitAt(uint32_t site, Fuel& fuel, const std::function<void(WaitId)>& visit);
   void cancelWait(WaitId id, Row row);

@@ -171,16 +171,12 @@ void Store::beginWait(double seconds, uint32_t frame, uint32_t resume, std::opti
 }
 
 void Store::awaitTick(uint32_t frame, uint32_t resume) {
-  WaitId id = flow.fork == 0 ? schedule.find(flow.ticking) : 0;
-  if (id != 0 && schedule[id].resume == resume && schedule[id].visit == flow.visit) {
-    if (schedule[id].frames != 0) takeFrame(program.frames[frame], objectAt(schedule[id].frames)->slots());
-    flow.ticking = {};
-    return tickWaits.push_back(schedule.entryOf(id));
-  }
+  if (const std::optional<Slot*> registers = awaitTickAgain(resume))
+    return takeFrame(program.frames[frame], *registers);
 
   keepFrames(frame);
   if (!flowMayWait()) return dropFlow();
-  id = schedule.addUntimed();
+  const WaitId id = schedule.addUntimed();
   addWait(id, Wait::Kind::Tick, flow.row);
   tickWaits.push_back(schedule.entryOf(id));
   leaveFlowIn(id, resume);
@@ -245,13 +241,8 @@ void Store::endWait(WaitId id, Row row) {
 }
 
 void Store::interruptWait(WaitId id, Row row) {
-  if (forkOf(id) != 0) return endWait(id, row);
-  if (const Slot frames = schedule[id].frames; frames != 0) {
-    const Slot* slots = objectAt(frames)->slots();
-    const Frame& frame = program.frames[slots[sizeOf(frames) - 1]];
-    if (frame.isCall || frame.owners > 0 || frame.size() + 1 != sizeOf(frames)) return endWait(id, row);
-    restoreFrame(frame, slots);
-  }
+  if (!canBeKept(id)) return endWait(id, row);
+  restoreFrame(frameOf(schedule[id]), registersOf(schedule[id]));
   flow.ticking = schedule.tokenOf(id);
 }
 

@@ -153,7 +153,7 @@ void Spawn::run(ActionCall& call) {
 }
 
 void Wait::run(ActionCall& call) {
-  const auto next = static_cast<uint32_t>(&call.instruction - call.store.program.code.instructions.data()) + 1;
+  const uint32_t next = call.nextAddress();
   const uint32_t frame = call.instruction.extra;
   Store& store = call.store;
   switch (static_cast<WaitMode>(call.instruction.mode)) {

@@ -13,6 +13,9 @@ namespace etho {
 struct ActionCall : ProcedureCall {
   const Machine& machine() const { return store.program.machines[static_cast<MachineId>(instruction.extra)]; }
 
+  uint32_t nextAddress() const {
+    return static_cast<uint32_t>(&instruction - store.program.code.instructions.data()) + 1;
+  }
   Origin origin() const { return {instruction.site, Self(arguments.ownSlots(), *host).instance()}; }
 
   Store& store;

@@ -23,15 +23,19 @@ void DeferredEffects::perform(const Effect& effect, Store& store, Row row) {
                     &store.host},
                    instruction},
                   store};
-  const RunningFlow interrupted = store.flow;
-  if (effect.kind == Effect::Kind::Wait) {
-    size_t kept = instruction.inputs;
-    const Frame& frame = store.program.frames[instruction.extra];
-    for (uint32_t i = 0; i < frame.size(); ++i) store.slots()[store.program.slotOf(frame[i])] = call.arguments[kept++];
-    store.flow = {row, fromSlot<Visit>(call.arguments[kept]), effect.waitsFrom};
-  }
-  effect.step->action(call);
-  store.flow = interrupted;
+  if (effect.kind != Effect::Kind::Wait) return effect.step->action(call);
+
+  const Frame& frame = store.program.frames[instruction.extra];
+  const Column* kept = columns_.data() + effect.firstColumn + instruction.inputs;
+  const Visit interrupted = store.flow.visit;
+  store.flow.row = row;
+  store.flow.begin(fromSlot<Visit>(kept[frame.size()].lanes[row.lane]), effect.waitsFrom);
+
+  const std::optional<Slot*> again = store.awaitTickAgain(call.nextAddress());
+  Slot* registers = again.value_or(store.slots() + store.program.slotOf(frame[0]));
+  for (uint32_t i = 0; i < frame.size(); ++i) registers[i] = kept[i].lanes[row.lane];
+  if (!again) effect.step->action(call);
+  store.flow.begin(interrupted);
 }
 
 void DeferredEffects::apply(Store& store, Row row, Profiler* profiler) {

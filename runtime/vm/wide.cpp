@@ -70,6 +70,10 @@ WideInterpreter::Outcome WideInterpreter::run(const Job& job, Chunk& chunk, Mask
     waitsFrom_ = RunningFlow::kFromNow;
     if (job.deliversMoves && !moves_.empty()) deliverMoves();
   }
+  for (const Resumed& flows : job.resumed) {
+    resume(flows, job.frames);
+    if (!moves_.empty()) deliverMoves();
+  }
   for (const WideMove& made : moves_) effects_.add({Effect::Kind::Move, made.lanes, made.madeBy, 0, 0, made.move});
 
   outcome_.done = lanes;
@@ -80,6 +84,18 @@ WideInterpreter::Outcome WideInterpreter::run(const Job& job, Chunk& chunk, Mask
     rollBack(lanes & ~outcome_.done);
   }
   return outcome_;
+}
+
+void WideInterpreter::resume(const Resumed& flows, const Slot* const* frames) {
+  const WideStep& wait = code_.steps[code_.stepAt(flows.address) - 1];
+  const std::span<const Address> registers(code_.addresses.data() + wait.firstAddress, wait.addresses);
+  auto* const scratch = reinterpret_cast<Slot*>(bases_[0]);
+  forEachLane(flows.lanes, [&](int lane) {
+    const Slot* kept = frames[lane];
+    for (const Address address : registers) scratch[address / sizeof(Slot) + lane] = *kept++;
+  });
+  tools_.fill(scratch_[WideCode::kVisitColumn].lanes, toSlot(flows.visit), kAllLanes);
+  runFlow(flows.address, flows.lanes);
 }
 
 inline void WideInterpreter::park(const WideStep* step, Mask lanes) {

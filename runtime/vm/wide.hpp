@@ -16,13 +16,22 @@
 
 namespace etho {
 
+// Instances that go on from one wait for a tick.
+struct Resumed {
+  uint32_t address;
+  Visit visit;
+  Mask lanes;
+};
+
 // The flows that each instance is to run.
 struct Job {
   std::span<const Listener> listeners;
   bool deliversMoves = true;  // False while moves are being delivered already, when new ones go to the back.
   Visit visit = Visit::none();
   Time waitsFrom = RunningFlow::kFromNow;
-  bool mayBlock = true;  // See WideCode::Traits.
+  bool mayBlock = true;                   // See WideCode::Traits.
+  std::span<const Resumed> resumed = {};  // In place of listeners,
+  const Slot* const* frames = nullptr;    // with what each lane has kept.
 };
 
 class WideInterpreter {
@@ -79,6 +88,7 @@ class WideInterpreter {
   void block(Mask lanes, const WideStep* step);
 
   void runFlow(uint32_t entry, Mask lanes);
+  void resume(const Resumed& flows, const Slot* const* frames);
   void park(const WideStep* step, Mask lanes);
   Mask lanesInState(const WideStep& step);
   void parkByAddress(const WideStep& step, Mask lanes);

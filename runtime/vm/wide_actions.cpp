@@ -146,7 +146,7 @@ Mask WideInterpreter::defer(const WideStep& step, Mask lanes) {
 }
 
 void WideInterpreter::deferWait(const WideStep& step, Mask lanes) {
-  forEachLane(lanes,
+  forEachLane(step.instruction->inputs > 0 ? lanes : 0,
               [&](int lane) { block(std::isnan(fromSlot<double>(column(step.a)[lane])) ? laneBit(lane) : 0, &step); });
   if (Column* visit = keep(step, Effect::Kind::Wait, lanes, 1))
     tools_.copy(visit->lanes, scratch_[WideCode::kVisitColumn].lanes);

@@ -68,9 +68,8 @@ Kind kindOf(const Program& program, const Instruction& instruction) {
     case Op::Mark: return Kind::Mark;
     case Op::Wait: {
       const Frame& frame = program.frames[instruction.extra];
-      return frame.owners == 0 && !frame.isCall && static_cast<WaitMode>(instruction.mode) == WaitMode::Seconds
-                 ? Kind::Wait
-                 : Kind::Block;
+      const auto mode = static_cast<WaitMode>(instruction.mode);
+      return frame.isPlain() && (mode == WaitMode::Seconds || mode == WaitMode::Tick) ? Kind::Wait : Kind::Block;
     }
     default: return kindOfAction(program, instruction);
   }

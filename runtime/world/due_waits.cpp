@@ -76,33 +76,6 @@ size_t Phases::resumeTogether() {
   return done == 0 ? 16 * kLanes : countLanes(lanes & ~done);
 }
 
-void Phases::runTickWaits() {
-  constexpr ptrdiff_t kAhead = 4;
-  Schedule& schedule = store_.schedule;
-  store_.checkInterrupt();
-  for (const Schedule::Due& entry : ticking_) {
-    if (std::to_address(ticking_.end()) - &entry > kAhead) {
-      const auto* frames = reinterpret_cast<const char*>(objectAt(schedule[(&entry)[kAhead].wait].frames));
-      for (size_t line = 0; frames != nullptr && line < 3; ++line) __builtin_prefetch(frames + line * 64);
-    }
-    if (!schedule.lasts(entry)) continue;
-    const Wait& wait = schedule[entry.wait];
-    const Row row = store_.find(wait.owner);
-    if (row.is(&Chunk::suspended) || (store_.clocks.differ() && !store_.clocks.runs(row))) {
-      store_.tickWaits.push_back(entry);
-      continue;
-    }
-    const uint32_t resume = wait.resume;
-    store_.flow.begin(wait.visit);
-    store_.interruptWait(entry.wait, row);
-    hearing_.runFlow(resume, row);
-    if (const WaitId left = schedule.find(std::exchange(store_.flow.ticking, {}))) store_.cancelWait(left, row);
-    store_.flow.end();
-    hearing_.deliverMoves();
-  }
-  ticking_.clear();
-}
-
 void Phases::runDueWaits() {
   ticking_.swap(store_.tickWaits);
   store_.fixed(kHeardInTime) = 0;

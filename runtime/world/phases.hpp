@@ -83,6 +83,10 @@ class Phases {
   void runAll(Trigger trigger, Row row, bool deliversMoves);
   void runDueWaits();
   void runTickWaits();
+  bool mayGoOn(Row row) const;
+  void dropKeptWait();
+  void resumeTicking(const Schedule::Due& entry);
+  size_t resumeTickingTogether(std::span<const Schedule::Due> entries);
   void resume(WaitId id);
   size_t resumeTogether();
   void goOn(WaitId id, Row row);
