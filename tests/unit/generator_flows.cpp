@@ -37,7 +37,8 @@ FlowWriter::Piece FlowWriter::statement() {
       {&FlowWriter::mix, 8 * restless},
       {&FlowWriter::readAround, 5},
       {&FlowWriter::setPlain, 14},
-      {&FlowWriter::setReference, 10, kHeavy},
+      {&FlowWriter::setReference, 7, kHeavy},
+      {&FlowWriter::setMap, 4, kHeavy},
       {&FlowWriter::branch, 7},
       {&FlowWriter::switchOnValue, 2},
       {&FlowWriter::sequence, 1},
@@ -66,18 +67,18 @@ FlowWriter::Piece FlowWriter::statement() {
       {&FlowWriter::broadcast, 1, kDefers | kCauses | kFans},
       {&FlowWriter::spawn, 2, kDefers | kCauses},
       {&FlowWriter::destroy, 4, kHeavy},
-      {&FlowWriter::busyDelay, 7 * restless, kWaits},
+      {&FlowWriter::delay, 6 * restless, kWaits},
+      {&FlowWriter::busyDelay, 3 * restless, kWaits | kTangles},
       {&FlowWriter::waitUntil, 2 + restless, kWaits},
-      {&FlowWriter::waitForEvent, 2 + restless, kWaits},
+      {&FlowWriter::waitForEvent, 2 + restless, kWaits | kTangles},
       {&FlowWriter::tween, 2 + restless, kWaits, true},
-      {&FlowWriter::fork, 3 + restless, kWaits},
+      {&FlowWriter::fork, 3 + restless, kWaits | kTangles},
       {&FlowWriter::linger, 4, kWaits | kLingers, true},
       {&FlowWriter::setClock, 3 * bends, kShares | kFans},
       {&FlowWriter::setTimeScale, 4 * bends, kDefers},
       {&FlowWriter::fail, 2, kFails},
   };
-  if (function == nullptr || !function->isPure)
-    statements.insert(statements.end(), std::begin(impure), std::end(impure));
+  if (!draft_.behavior.isPure()) statements.insert(statements.end(), std::begin(impure), std::end(impure));
   const Statement& chosen = random_.weighted(statements, [&](const Statement& one) {
     const bool fits = covers(draft_.manner.freely | draft_.manner.guarded, one.traits);
     return fits && !(one.repeats && repeats_ >= kMostRepeats) ? one.weight : 0;

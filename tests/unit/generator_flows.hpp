@@ -66,8 +66,10 @@ class FlowWriter {
   Piece readAround();
   Piece setPlain();
   Piece setReference();
+  Piece setMap();
   Piece setGlobal();
   Piece setVariable(const VariablePlan& variable);
+  Piece setLocal(bool (*holds)(Type));
   Piece changeList(const VariablePlan& list);
   Piece changeMap(const VariablePlan& map);
   Piece setField(const VariablePlan& variable);
@@ -118,7 +120,6 @@ class FlowWriter {
 
   std::string stateOutputs(const MachinePlan& machine);
   std::vector<std::string> arguments(const std::vector<VariablePlan>& variables);
-  const VariablePlan* localWhere(bool isReference);
 
   Draft& draft_;
   Random& random_;

@@ -54,6 +54,7 @@ class FunctionWriter {
 
     std::string keys = isValue_ ? value(recurses) : body(recurses);
     function_.traits = draft_.used | (recurses && random_.percent(70) ? kHeavy : 0);
+    if (covers(function_.traits, kWaits) && random_.percent(70)) function_.traits |= kTangles;
     function_.work = (flows_.work() + 1) * (recurses ? kMostCallsOfItself : 1);
 
     std::vector<std::string> inputs = {R"({"name": "depth", "type": "int", "default": 0})"};

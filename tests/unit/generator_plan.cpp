@@ -53,9 +53,10 @@ BehaviorPlan planActor(const ScenePlan& scene, Random& random) {
   actor.manner = chooseManner(scene, random);
   actor.isRestless = random.percent(30);
   if (actor.isRestless && random.percent(80)) actor.manner.freely = (actor.manner.freely & ~kShares & ~kHeavy) | kWaits;
+  if (actor.isRestless && random.percent(25)) actor.manner.freely |= kTangles;
   actor.variables = planVariables("v", true, random.between(1, 4), random);
   for (VariablePlan& variable : actor.variables) variable.isPublic = !variable.type.isVector();
-  actor.isNosy = random.percent(25);
+  actor.isNosy = random.percent(20);
   if (scene.bendsTime) actor.clock = random.oneOf({"game", "game", "side", "real"});
   actor.machines = planMachines(random.between(1, 2), false, random);
   const int most = random.oneOf({1, 12, 70, 70, 140, scene.actors.empty() ? 300 : 12});
@@ -185,7 +186,7 @@ std::string declareStructs() {
 
 Manner chooseManner(const ScenePlan& scene, Random& random) {
   constexpr Traits kOrdered = kShares | kHeavy;
-  const auto manner = random.oneOf<Manner>({
+  auto manner = random.oneOf<Manner>({
       {0, 0},
       {kWaits, 0},
       {kDefers | kWaits, 0},
@@ -195,6 +196,7 @@ Manner chooseManner(const ScenePlan& scene, Random& random) {
       {kDefers | kWaits | kShares, kHeavy},
       {kDefers | kWaits | kOrdered, 0},
   });
+  if (covers(manner.freely | manner.guarded, kWaits)) (random.percent(35) ? manner.freely : manner.guarded) |= kTangles;
   return {(manner.freely | kFails) & scene.possible, manner.guarded & scene.possible};
 }
 

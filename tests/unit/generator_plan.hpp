@@ -32,6 +32,7 @@ inline constexpr Traits kFails = 16;     // Stops the run, for some instance at 
 inline constexpr Traits kCauses = 32;    // Starts other flows, so a flow that it can start must ration it.
 inline constexpr Traits kFans = 64;      // Is heard by everyone, so only a few may do it.
 inline constexpr Traits kLingers = 128;  // Waits in a loop for ever.
+inline constexpr Traits kTangles = 256;  // Waits in a way that a wide run leaves to one instance at a time.
 
 constexpr bool covers(Traits allowed, Traits needed) { return (needed & ~allowed) == 0; }
 
@@ -95,6 +96,8 @@ struct FunctionPlan {
 //   sum   mixes in values that would otherwise be overwritten unseen
 //   peer  is the instance that started next
 struct BehaviorPlan {
+  bool isPure() const { return function != nullptr && function->isPure; }
+
   std::string name;
   bool isActor = false;
   bool recurses = false;

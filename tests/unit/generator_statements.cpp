@@ -34,21 +34,22 @@ FlowWriter::Piece FlowWriter::readAround() {
   return before;
 }
 
-const VariablePlan* FlowWriter::localWhere(bool isReference) {
+FlowWriter::Piece FlowWriter::setLocal(bool (*holds)(Type)) {
   const std::vector<VariablePlan>& all = draft_.behavior.variables;
-  const auto fits = [&](const VariablePlan& variable) { return variable.type.references().empty() != isReference; };
-  if (std::none_of(all.begin(), all.end(), fits)) return nullptr;
-  return &random_.weighted(all, [&](const VariablePlan& variable) { return fits(variable) ? 1 : 0; });
+  const auto weightOf = [&](const VariablePlan& variable) { return holds(variable.type) ? 1 : 0; };
+  return std::any_of(all.begin(), all.end(), weightOf) ? setVariable(random_.weighted(all, weightOf)) : mix();
 }
 
 FlowWriter::Piece FlowWriter::setPlain() {
-  const VariablePlan* variable = localWhere(false);
-  return variable != nullptr ? setVariable(*variable) : mix();
+  return setLocal([](Type type) { return type.references().empty(); });
 }
 
 FlowWriter::Piece FlowWriter::setReference() {
-  const VariablePlan* variable = localWhere(true);
-  return variable != nullptr ? setVariable(*variable) : mix();
+  return setLocal([](Type type) { return !type.references().empty(); });
+}
+
+FlowWriter::Piece FlowWriter::setMap() {
+  return setLocal([](Type type) { return type.isMap(); });
 }
 
 FlowWriter::Piece FlowWriter::setGlobal() {
@@ -81,6 +82,8 @@ FlowWriter::Piece FlowWriter::changeList(const VariablePlan& list) {
   };
   const std::string length = concat("length(", list.name, ")");
   const std::string index = concat(R"("index": {"expr": "$i % )", length, R"("})");
+  if (!draft_.behavior.isPure() && random_.percent(15))
+    return draft_.add("Shuffle", concat(R"("in": {"variable": ")", list.name, R"("})"));
   if (list.type.item().isStruct() && random_.percent(30))
     return onlyIf(length + " > 0", {add("List set", index + R"(, "field": "body", "item": ~B)").id});
   if (random_.percent(40)) {
@@ -125,12 +128,6 @@ FlowWriter::Piece FlowWriter::draw() {
     node.then = {observe(concat("@", node.id, ".", output.name))};
     return node;
   };
-  const bool heavy = covers(draft_.manner.freely, kHeavy);
-  const VariablePlan* local = localWhere(true);
-  if (heavy && local != nullptr && local->type.isList() && random_.percent(50)) {
-    draft_.used |= kHeavy;
-    return draft_.add("Shuffle", concat(R"("in": {"variable": ")", local->name, R"("})"));
-  }
   switch (random_.below(5)) {
     case 0: return drawn("Random range", R"("min": {"expr": "$i % 5"}, "max": 9)", {"value", kInt});
     case 1: return drawn("Random range", R"("min": -1.5, "max": ~f)", {"value", kFloat});
