@@ -69,13 +69,13 @@ FlowWriter::Piece FlowWriter::statement() {
       {&FlowWriter::destroy, 4, kHeavy},
       {&FlowWriter::delay, 6 * restless, kWaits},
       {&FlowWriter::busyDelay, 3 * restless, kWaits | kTangles},
-      {&FlowWriter::waitUntil, 2 + restless, kWaits},
+      {&FlowWriter::waitUntil, 3 + restless, kWaits | kTangles},
       {&FlowWriter::waitForEvent, 2 + restless, kWaits | kTangles},
-      {&FlowWriter::tween, 2 + restless, kWaits, true},
+      {&FlowWriter::tween, 3 + restless, kWaits | kTangles, true},
       {&FlowWriter::fork, 3 + restless, kWaits | kTangles},
       {&FlowWriter::linger, 4, kWaits | kLingers, true},
       {&FlowWriter::setClock, 3 * bends, kShares | kFans},
-      {&FlowWriter::setTimeScale, 4 * bends, kDefers},
+      {&FlowWriter::setTimeScale, 8 * bends, kHeavy},
       {&FlowWriter::fail, 2, kFails},
   };
   if (!draft_.behavior.isPure()) statements.insert(statements.end(), std::begin(impure), std::end(impure));

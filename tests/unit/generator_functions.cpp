@@ -13,8 +13,8 @@ FunctionPlan planFunction(const Draft& owner) {
   FunctionPlan function;
   function.name = concat(owner.behavior.name, "_f", owner.functions.size());
   function.isPure = random.percent(50);
-  function.inputs = planVariables("a", false, random.between(0, 3), random);
-  function.outputs = planVariables("r", false, function.isPure ? 1 : random.between(0, 2), random);
+  function.inputs = planVariables("a", 0, random.between(0, 3), random);
+  function.outputs = planVariables("r", 0, function.isPure ? 1 : random.between(0, 2), random);
   if (function.isPure) {
     function.outputs[0].name = "value";
     if (random.percent(50)) function.outputs[0].type = kInt;
@@ -40,13 +40,14 @@ class FunctionWriter {
       : function_(function),
         random_(owner.random),
         isValue_(function.isPure && random_.percent(40)),
-        locals_(planVariables("l", false, isValue_ ? 0 : random_.between(0, 2), random_)),
+        locals_(planVariables("l", 0, isValue_ ? 0 : random_.between(0, 2), random_)),
         scope_(scopeOf(function, locals_, owner)),
         draft_{random_, owner.scene, scope_, owner.functions} {}
 
   std::string write() {
     const bool recurses = random_.percent(30);
-    Manner manner = random_.percent(70) ? scope_.manner : chooseManner(draft_.scene, random_);
+    const bool conforms = draft_.scene.isLarge() || random_.percent(85);
+    Manner manner = conforms ? scope_.manner : chooseManner(draft_.scene, random_);
     manner.freely &= ~kCauses;
     if (scope_.isActor) manner.guarded |= kCauses | kFans;
     flows_.beginFlow(manner);

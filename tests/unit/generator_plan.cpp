@@ -1,6 +1,8 @@
 // Chooses a generated scene's declarations and manners.
 #include "tests/unit/generator_plan.hpp"
 
+#include <algorithm>
+
 namespace etho::test {
 namespace {
 
@@ -52,17 +54,20 @@ BehaviorPlan planActor(const ScenePlan& scene, Random& random) {
   actor.isTerse = random.percent(20);
   actor.manner = chooseManner(scene, random);
   actor.isRestless = random.percent(30);
-  if (actor.isRestless && random.percent(80)) actor.manner.freely = (actor.manner.freely & ~kShares & ~kHeavy) | kWaits;
-  if (actor.isRestless && random.percent(25)) actor.manner.freely |= kTangles;
-  actor.variables = planVariables("v", true, random.between(1, 4), random);
+  if (actor.isRestless && random.percent(80))
+    actor.manner.freely = (actor.manner.freely & ~kShares & ~kHeavy & ~kTangles) | kWaits;
+  if (actor.isRestless && random.percent(15)) actor.manner.freely |= kTangles;
+  actor.variables = planVariables("v", 45, random.between(1, 4), random);
   for (VariablePlan& variable : actor.variables) variable.isPublic = !variable.type.isVector();
-  actor.isNosy = random.percent(20);
+  actor.isNosy = random.percent(15);
   if (scene.bendsTime) actor.clock = random.oneOf({"game", "game", "side", "real"});
   actor.machines = planMachines(random.between(1, 2), false, random);
-  const int most = random.oneOf({1, 12, 70, 70, 140, scene.actors.empty() ? 300 : 12});
+  const int most = random.oneOf({1, 12, 40, 40, 70, 70, 140, scene.actors.empty() ? 300 : 12});
   actor.count = random.between(most / 2 + 1, most);
   if (scene.actors.empty() && random.percent(8)) {
     actor.count = random.among(kLargeCrowds);
+    actor.isNosy = random.percent(10);
+    actor.variables.resize(std::min<size_t>(actor.variables.size(), 7));  // Comparing them takes most of its time.
     if (random.percent(80)) actor.manner = {scene.possible & kFails, 0};  // Threads take those who keep to themselves.
   }
   return actor;
@@ -78,7 +83,7 @@ BehaviorPlan planCallee(const ScenePlan& scene, Random& random) {
   if ((callee.manner.freely & kDefers) != 0 && random.percent(30)) callee.manner.freely |= kCauses;
   callee.isTerse = random.percent(40);
   const bool large = !callee.isTerse && random.percent(40);
-  callee.variables = planVariables("v", large, random.between(1, 4), random);
+  callee.variables = planVariables("v", large ? 70 : 0, random.between(1, 4), random);
   callee.machines = planMachines(!callee.isTerse && random.percent(70) ? 1 : 0, false, random);
   return callee;
 }
@@ -114,11 +119,11 @@ std::vector<std::string> allFiles(const ScenePlan& scene) {
   return files;
 }
 
-std::vector<VariablePlan> planVariables(std::string_view prefix, bool oneOfEachType, int more, Random& random) {
+std::vector<VariablePlan> planVariables(std::string_view prefix, int chanceOfEachType, int more, Random& random) {
   std::vector<VariablePlan> variables;
   const auto add = [&](Type type) { variables.push_back({concat(prefix, variables.size()), type, prefix == "g"}); };
-  if (oneOfEachType) {
-    for (const Type type : variableTypes()) add(type);
+  for (const Type type : variableTypes()) {
+    if (chanceOfEachType > 0 && (variables.size() < 2 || random.percent(chanceOfEachType))) add(type);
   }
   for (int i = 0; i < more; ++i) add(random.percent(50) ? random.oneOf({kInt, kFloat}) : random.among(variableTypes()));
   return variables;
@@ -189,6 +194,7 @@ Manner chooseManner(const ScenePlan& scene, Random& random) {
   auto manner = random.oneOf<Manner>({
       {0, 0},
       {kWaits, 0},
+      {kDefers, 0},
       {kDefers | kWaits, 0},
       {0, kDefers | kWaits | kOrdered},
       {kDefers, kOrdered},
@@ -196,7 +202,9 @@ Manner chooseManner(const ScenePlan& scene, Random& random) {
       {kDefers | kWaits | kShares, kHeavy},
       {kDefers | kWaits | kOrdered, 0},
   });
-  if (covers(manner.freely | manner.guarded, kWaits)) (random.percent(35) ? manner.freely : manner.guarded) |= kTangles;
+  if (manner.guarded != 0) manner.guarded |= kTangles;
+  if (covers(manner.freely, kWaits) && random.percent(covers(manner.freely, kHeavy) ? 100 : 15))
+    manner.freely |= kTangles;
   return {(manner.freely | kFails) & scene.possible, manner.guarded & scene.possible};
 }
 
@@ -231,17 +239,19 @@ ScenePlan planScene(Random& random) {
   scene.bendsTime = random.percent(35);
   scene.toolbox.name = "toolbox";
   scene.toolbox.manner = chooseManner(scene, random);
-  scene.globals = planVariables("g", true, 0, random);
+  if (random.percent(70)) scene.toolbox.manner.guarded = 0;  // Or hardly any crowd would stay wide.
+  scene.globals = planVariables("g", 100, 0, random);
   scene.machines = planMachines(random.between(1, 2), true, random);
   for (int left = random.between(1, 3); left > 0; --left) {
     const int parameters = random.between(0, 3);
-    scene.events.push_back({concat("e", left), planVariables("p", false, parameters, random)});
+    scene.events.push_back({concat("e", left), planVariables("p", 0, parameters, random)});
   }
   for (int left = random.between(1, 3); left > 0; --left) {
     scene.actors.push_back(planActor(scene, random));
     scene.population += scene.actors.back().count;
   }
   for (int left = random.between(0, 3); left > 0; --left) scene.callees.push_back(planCallee(scene, random));
+  if (scene.isLarge()) scene.toolbox.manner = scene.actors[0].manner;
   return scene;
 }
 

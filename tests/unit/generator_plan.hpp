@@ -116,6 +116,8 @@ struct BehaviorPlan {
 };
 
 struct ScenePlan {
+  bool isLarge() const { return population > 1000; }
+
   int population = 0;
   Traits possible = 0;
   bool bendsTime = false;  // Its clocks and instances are scaled and paused.
@@ -129,7 +131,9 @@ struct ScenePlan {
 
 ScenePlan planScene(Random& random);
 Manner chooseManner(const ScenePlan& scene, Random& random);
-std::vector<VariablePlan> planVariables(std::string_view prefix, bool oneOfEachType, int more, Random& random);
+
+// With any chance at all, an int and a float come first.
+std::vector<VariablePlan> planVariables(std::string_view prefix, int chanceOfEachType, int more, Random& random);
 
 // What a node that hears the event gives.
 std::vector<VariablePlan> withSender(const EventPlan& event);

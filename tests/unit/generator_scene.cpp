@@ -64,7 +64,7 @@ std::string writeScene(const ScenePlan& scene, Random& random) {
     }
   }
 
-  const bool large = scene.population > 1000;
+  const bool large = scene.isLarge();
   std::string steps;
   for (int left = large ? 4 : 8; left > 0; --left) {
     steps += Text{"\n    {\"tick\": ", random.between(1, 3), "}, {", inputStep(scene, random), "}, "};

@@ -9,11 +9,7 @@ std::string FlowWriter::seconds() {
                                       R"x({"expr": "select($b, 0.1, 0.15)"})x"}));
 }
 
-std::string FlowWriter::busy() {
-  if (!covers(draft_.manner.freely, kTangles)) return "";
-  draft_.used |= kTangles;
-  return random_.oneOf({"", R"(, "busy": "ignore")", R"(, "busy": "restart")"});
-}
+std::string FlowWriter::busy() { return random_.oneOf({"", R"(, "busy": "ignore")", R"(, "busy": "restart")"}); }
 
 std::string FlowWriter::timeout() { return random_.percent(70) ? R"(, "timeout": )" + seconds() : ""; }
 

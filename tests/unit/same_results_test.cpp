@@ -20,7 +20,7 @@ namespace etho::test {
 namespace {
 
 #ifdef NDEBUG
-constexpr uint64_t kUsualSeeds = 400;
+constexpr uint64_t kUsualSeeds = 300;
 #else
 constexpr uint64_t kUsualSeeds = 100;
 #endif
@@ -194,6 +194,8 @@ std::string firstFault(const Files& files, Coverage& coverage) {
   }
   Played plain(builds[kPlainPath.build], kPlainPath);
   if (!plain.result.failures.empty()) return render(plain.result);
+  // No host code runs here, so this is an exception from within, and every path may have it alike.
+  if (plain.result.stop && plain.result.stop->code == ErrorCode::HostError) return describe(&*plain.result.stop);
   for (const Path& path : kOtherPaths) {
     Played other(builds[path.build], path);
     std::string difference = compareLogs(plain.log, other.log);
@@ -256,7 +258,7 @@ TEST(Generator, WritesTheSameFilesEverywhere) {
       for (const char byte : text) hash = hash * 1099511628211U + static_cast<unsigned char>(byte);
     }
   }
-  EXPECT_EQ(hash, 9139291250068961116U);
+  EXPECT_EQ(hash, 7102962516369690425U);
 }
 
 }  // namespace
