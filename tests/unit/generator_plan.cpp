@@ -64,11 +64,11 @@ BehaviorPlan planActor(const ScenePlan& scene, Random& random) {
   actor.machines = planMachines(random.between(1, 2), false, random);
   const int most = random.oneOf({1, 12, 40, 40, 70, 70, 140, scene.actors.empty() ? 300 : 12});
   actor.count = random.between(most / 2 + 1, most);
-  if (scene.actors.empty() && random.percent(8)) {
+  if (scene.actors.empty() && random.percent(10)) {
     actor.count = random.among(kLargeCrowds);
     actor.isNosy = random.percent(10);
     actor.variables.resize(std::min<size_t>(actor.variables.size(), 7));  // Comparing them takes most of its time.
-    if (random.percent(80)) actor.manner = {scene.possible & kFails, 0};  // Threads take those who keep to themselves.
+    if (random.percent(90)) actor.manner = {scene.possible & kFails, 0};  // Threads take those who keep to themselves.
   }
   return actor;
 }
