@@ -132,12 +132,24 @@ RecordDocument readRecord(const Json& json, std::string_view what, std::string_v
   return {json.key(), json.items()};
 }
 
+void readAllowed(const Json& json, BehaviorDocument& behavior, Reporter& reporter) {
+  if (!expectKind(json, Kind::Text, "a warning's code", reporter)) return;
+  const auto* found = std::find(kWarningCodes.begin(), kWarningCodes.end(), json.text());
+  if (found != kWarningCodes.end()) {
+    behavior.allowed.set(found - kWarningCodes.begin());
+    return;
+  }
+  reporter.unknown(json.name(), concat("unknown warning ", quote(json.text())), [](Suggestion& suggestion) {
+    for (const std::string_view code : kWarningCodes) suggestion.consider(code);
+  });
+}
+
 }  // namespace
 
 BehaviorDocument readBehavior(const Json& json, bool topOfFile, Reporter& reporter) {
   static constexpr std::string_view kKeys[] = {"name",    "uses",      "variables", "machines", "events",
                                                "structs", "functions", "clock",     "clocks",   "transitions",
-                                               "nodes",   "etho",      "$schema",   "editor"};
+                                               "nodes",   "allow",     "etho",      "$schema",  "editor"};
   const Json* written = json.find("name");
   const Reporter::Within within(reporter, written != nullptr && written->is(Kind::Text) ? written->text() : "");
   const size_t errors = reporter.count();
@@ -163,6 +175,7 @@ BehaviorDocument readBehavior(const Json& json, bool topOfFile, Reporter& report
   for (const Json& item : structs) behavior.structs.push_back(readRecord(item, "a struct", "field", reporter));
   for (const Json& item : functions) behavior.functions.push_back(readFunction(item, behavior.name.text, reporter));
   for (const Json& item : clocks) behavior.clocks.push_back(readClock(item, reporter));
+  for (const Json& item : fields.items("allow", Kind::Array)) readAllowed(item, behavior, reporter);
   behavior.clock = fields.optional("clock", Kind::Text);
   behavior.nodes = readNodes(fields, behavior.name.text, reporter);
   for (const Json& item : fields.items("transitions", Kind::Object)) readTransitions(item, behavior, reporter);

@@ -2,11 +2,12 @@
 // A part that is wrong has been reported and stays in place, marked, so that its uses raise no further errors.
 #pragma once
 
+#include <bitset>
+#include <list>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include <list>
 #include "schema/json.hpp"
 #include "schema/reporter.hpp"
 #include "schema/type.hpp"
@@ -102,6 +103,8 @@ struct ClockDocument {
 };
 
 struct BehaviorDocument {
+  bool allows(Warning kind) const { return allowed[static_cast<size_t>(kind)]; }
+
   Name name;
   size_t file = 0;  // Among the project's files.
   std::span<const Json> usesAsWritten;
@@ -117,6 +120,7 @@ struct BehaviorDocument {
   std::vector<TransitionsDocument> transitions;
   std::vector<NodeDocument> nodes;  // Those that stand for rules come last.
   std::list<std::string> ruleNames;
+  std::bitset<kWarningCodes.size()> allowed;
 };
 
 // The name by which errors and profiles know a rule: "transitions.brain[0]".

@@ -13,9 +13,11 @@ std::string render(const Diagnostic& diagnostic, bool color) {
   };
   std::string place = printable(diagnostic.file);
   if (diagnostic.line > 0) place += concat(":", diagnostic.line, ":", diagnostic.column);
-  std::string out = concat(paint("1", place + ":"), " ", paint("1;31", "error:"), " ");
+  const bool isError = diagnostic.warning.empty();
+  std::string out =
+      concat(paint("1", place + ":"), " ", isError ? paint("1;31", "error:") : paint("1;35", "warning:"), " ");
   if (!diagnostic.node.empty()) out += concat("in node ", quote(diagnostic.node), ": ");
-  out += paint("1", diagnostic.message) + "\n";
+  out += concat(paint("1", diagnostic.message), isError ? "" : concat(" [", diagnostic.warning, "]"), "\n");
 
   const std::string number = std::to_string(diagnostic.line);
   const std::string gutter(number.size() + 2, ' ');

@@ -1,4 +1,4 @@
-// An error found while loading, as hosts and editors receive it.
+// An error or a warning found while loading, as hosts and editors receive it.
 #pragma once
 
 #include <string>
@@ -17,6 +17,7 @@ struct Diagnostic {
   std::string hint;     // The likely fix, if there is one.
   std::string excerpt;  // The source line, clipped around the mark and safe to print.
   int excerptColumn = 0;
+  std::string warning;  // Its code; empty for an error.
 };
 
 using Diagnostics = std::vector<Diagnostic>;

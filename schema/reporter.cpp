@@ -92,6 +92,11 @@ void Reporter::fileError(std::string path, std::string message) {
   if (count_ <= kMostErrors) entries_.back().diagnostic.file = std::move(path);
 }
 
+void Reporter::warning(Warning kind, Location location, std::string message, std::string hint) {
+  error(location, std::move(message), std::move(hint));
+  if (count_ <= kMostErrors) entries_.back().diagnostic.warning = kWarningCodes[static_cast<size_t>(kind)];
+}
+
 std::string Reporter::unknown(const Name& name, std::string message, const std::function<void(Suggestion&)>& offer) {
   Suggestion suggestion(name.text);
   if (count_ < kMostSuggestions) offer(suggestion);
@@ -125,7 +130,9 @@ Diagnostics Reporter::diagnostics() const {
   if (count_ > kMostErrors) {
     Diagnostic rest;
     rest.file = out.back().file;
-    rest.message = concat(count_ - kMostErrors, " more errors are not shown");
+    rest.warning = out.back().warning;
+    rest.message =
+        concat(count_ - kMostErrors, " more ", rest.warning.empty() ? "errors" : "warnings", " are not shown");
     out.push_back(std::move(rest));
   }
   return out;

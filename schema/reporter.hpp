@@ -10,6 +10,7 @@
 #include "schema/diagnostic.hpp"
 #include "schema/names.hpp"
 #include "schema/source.hpp"
+#include "schema/warning.hpp"
 
 namespace etho {
 
@@ -46,6 +47,9 @@ class Reporter {
 
   void error(Location location, std::string message, std::string hint = {});
   void fileError(std::string path, std::string message);
+
+  // It counts as an error does, so warnings go to a reporter of their own.
+  void warning(Warning kind, Location location, std::string message, std::string hint);
 
   // Reports a name that does not exist, with the likely fix. `offer` shows the names that do to its argument.
   // Returns the name that was probably meant, or "".

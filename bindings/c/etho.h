@@ -252,6 +252,8 @@ typedef struct etho_world_options {
   struct {
     int64_t steps, rounds, work, depth, memory;
   } limits; /* Each 0 leaves the scene's. */
+  bool has_seed;
+  int64_t seed; /* In place of the scene's, if `has_seed`. */
 
   void (*on_start)(void* context, etho_instance instance);
   void (*on_end)(void* context, etho_instance instance, void* object);
@@ -281,12 +283,25 @@ etho_status etho_key_up(etho_world world, const char* key);
 etho_status etho_collide(etho_world world, etho_instance a, etho_instance b);
 etho_status etho_separate(etho_world world, etho_instance a, etho_instance b);
 
+/* For input that is not a key, or that the host maps itself. An axis is from -1 to 1, and its keys add to that. */
+etho_status etho_action_down(etho_world world, const char* action);
+etho_status etho_action_up(etho_world world, const char* action);
+etho_status etho_set_axis(etho_world world, const char* axis, double value);
+
+/* A scale is from 0 to 1000. An instance's ends after so many seconds of its clock, or with INFINITY never. */
+etho_status etho_set_clock_scale(etho_world world, const char* clock, double scale);
+etho_status etho_set_clock_paused(etho_world world, const char* clock, bool paused);
+etho_status etho_set_time_scale(etho_world world, etho_instance instance, double scale, double seconds);
+
 /* Stops the run if a call is going on. Any thread may call this. */
 etho_status etho_interrupt(etho_world world);
 
 /* Returns the error that has stopped the run, if any. */
 etho_status etho_run_status(etho_world world);
+
+/* The sum of all ticks, and the time of one clock, such as "game". */
 etho_status etho_clock(etho_world world, double* seconds);
+etho_status etho_named_clock(etho_world world, const char* clock, double* seconds);
 
 /* An exec or latent node that declares no touches may call the next eight too. */
 

@@ -99,6 +99,7 @@ WorldOptions HostedWorld::translate(const etho_world_options* given) {
   to.context = this;
   to.limits = limitsOf(from, library ? library->library.program().scene.limits : Limits());
   to.onError = onErrorOf(from);
+  if (from.has_seed) to.seed = from.seed;
   to.trace = from.trace;
   to.wide = !from.no_wide;
   to.tasks.threads = std::max(from.threads, 1);
@@ -171,6 +172,24 @@ etho_status etho_collide(etho_world world, etho_instance a, etho_instance b) {
 etho_status etho_separate(etho_world world, etho_instance a, etho_instance b) {
   return changing(world, [&](World& run, auto&) { return run.separate(existing(run, a), existing(run, b)); });
 }
+etho_status etho_action_down(etho_world world, const char* action) {
+  return changing(world, [&](World& run, auto&) { return run.actionDown(need(action, "action")); });
+}
+etho_status etho_action_up(etho_world world, const char* action) {
+  return changing(world, [&](World& run, auto&) { return run.actionUp(need(action, "action")); });
+}
+etho_status etho_set_axis(etho_world world, const char* axis, double value) {
+  return changing(world, [&](World& run, auto&) { return run.setAxis(need(axis, "axis"), value); });
+}
+etho_status etho_set_clock_scale(etho_world world, const char* clock, double scale) {
+  return changing(world, [&](World& run, auto&) { return run.setClockScale(need(clock, "clock"), scale); });
+}
+etho_status etho_set_clock_paused(etho_world world, const char* clock, bool paused) {
+  return changing(world, [&](World& run, auto&) { return run.setClockPaused(need(clock, "clock"), paused); });
+}
+etho_status etho_set_time_scale(etho_world world, etho_instance instance, double scale, double seconds) {
+  return changing(world, [&](World& run, auto&) { return run.setTimeScale(existing(run, instance), scale, seconds); });
+}
 etho_status etho_interrupt(etho_world world) {
   return reading(world, [](World& run, auto&) { run.interrupt(); });
 }
@@ -179,6 +198,13 @@ etho_status etho_run_status(etho_world world) {
 }
 etho_status etho_clock(etho_world world, double* seconds) {
   return reading(world, [&](World& run, auto&) { *need(seconds, "seconds") = toSeconds(run.clock()); });
+}
+etho_status etho_named_clock(etho_world world, const char* clock, double* seconds) {
+  return reading(world, [&](World& run, auto&) {
+    const std::optional<Time> time = run.clock(need(clock, "clock"));
+    if (!time) reject(ETHO_NOT_FOUND, concat("there is no clock ", quote(clock)));
+    *need(seconds, "seconds") = toSeconds(*time);
+  });
 }
 
 etho_status etho_spawn(etho_world world, etho_behavior behavior, const char* name, void* object,

@@ -306,7 +306,7 @@ function Library:state(behavior, machine, name)
   return askHandle(C.etho_find_state, self.handle, askHandle(C.etho_find_machine, self.handle, behavior, machine), name)
 end
 
--- Options: onError ("stop" or "isolate"), limits, onLog(line), onStart(instance), onEnd(instance, object),
+-- Options: onError ("stop" or "isolate"), limits, seed, onLog(line), onStart(instance), onEnd(instance, object),
 -- onMove(instance, from, to) and onSuspend(instance, report).
 function Library:world(options)
   options = options or {}
@@ -316,6 +316,8 @@ function Library:world(options)
     context = world.key,
     on_error = options.onError and "ETHO_" .. options.onError:upper(),
     limits = options.limits,
+    has_seed = options.seed ~= nil,
+    seed = options.seed,
     on_log = callbacks.log,
     on_start = options.onStart and callbacks.start,
     on_end = callbacks.finish,
@@ -345,8 +347,15 @@ end
 for method, name in pairs({
   start = "start", tick = "tick", fixedTick = "fixed_tick", keyDown = "key_down", keyUp = "key_up",
   collide = "collide", separate = "separate", destroy = "destroy", resume = "resume",
+  actionDown = "action_down", actionUp = "action_up", setAxis = "set_axis",
+  setClockScale = "set_clock_scale", setClockPaused = "set_clock_paused",
 }) do
   World[method] = function(self, ...) check(C["etho_" .. name](self.handle, ...)) end
+end
+
+-- Without `seconds`, the scale stays.
+function World:setTimeScale(instance, scale, seconds)
+  check(C.etho_set_time_scale(self.handle, instance, scale, seconds or math.huge))
 end
 
 local function eventArguments(world, event, with)
@@ -409,7 +418,9 @@ function World:describeStates(instance) return askText(C.etho_describe_states, s
 function World:find(name) return askHandle(C.etho_find_instance, self.handle, name) end
 function World:exists(instance) return askBool(C.etho_exists, self.handle, instance) end
 function World:isSuspended(instance) return askBool(C.etho_is_suspended, self.handle, instance) end
-function World:clock() return (ask("double", C.etho_clock, self.handle)) end
+
+-- Without a name, the sum of all ticks.
+function World:clock(name) return (ask("double", C.etho_named_clock, self.handle, name or "real")) end
 
 -- Opens the library, once.
 return function(library, header)

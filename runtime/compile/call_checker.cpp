@@ -1,6 +1,9 @@
 #include "runtime/compile/call_checker.hpp"
+
 #include <algorithm>
 #include <set>
+
+#include "runtime/compile/site.hpp"
 
 namespace etho {
 namespace {
@@ -9,19 +12,8 @@ namespace {
 constexpr size_t kMostSharedCode = 5'000'000;
 
 void report(const Graph& graph, uint32_t site, std::string message, std::string hint, Reporter& reporter) {
-  Name place = graph.function != nullptr ? Name{{}, graph.function->document->name.location} : Name();
-  if (site < graph.nodes.size()) {
-    place = graph.nodes[site].document->id;
-  } else if (graph.function == nullptr) {
-    place.location = graph.rules[site - graph.nodes.size()].location;
-  }
-  const Reporter::Within within(reporter, graph.document->name.text, place.text);
-  reporter.error(place.location, std::move(message), std::move(hint));
-}
-
-Setting subjectKind(const NodeType& type) {
-  const Setting first = type.inputs.empty() ? Setting::None : type.inputs[0].setting;
-  return first == Setting::ListVariable || first == Setting::MapVariable ? Setting::Variable : first;
+  const AtSite at(reporter, graph, site);
+  reporter.error(at.location(), std::move(message), std::move(hint));
 }
 
 void checkPurity(const Graph& graph, NodeId id, const Program& program, Reporter& reporter) {

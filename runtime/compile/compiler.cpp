@@ -8,6 +8,8 @@
 #include "runtime/compile/program_lowering.hpp"
 #include "runtime/compile/reach_checker.hpp"
 #include "runtime/compile/scene_linker.hpp"
+#include "runtime/compile/state_name_checker.hpp"
+#include "runtime/compile/warnings.hpp"
 #include "runtime/compile/wire_checker.hpp"
 
 namespace etho {
@@ -80,6 +82,7 @@ std::optional<Program> compile(const Project& project, const Registry& registry,
     checkWires(context);
     checkReach(graph, reporter);
     checkPlaceOfNodes(graph, program, reporter);
+    checkStateNames(graph, program, reporter);
   };
   for (size_t behavior = 0; behavior < project.behaviors.size(); ++behavior)
     check(static_cast<BehaviorId>(behavior), nullptr);
@@ -90,6 +93,7 @@ std::optional<Program> compile(const Project& project, const Registry& registry,
   const CallGraph calls(graphs);
   checkCalls(graphs, calls, program, reporter);
   if (reporter.count() > 0) return std::nullopt;
+  if (options.warnings != nullptr) *options.warnings = findWarnings(project, program, graphs, calls);
 
   for (const JsonFile& file : project.files) program.sources.push_back(file.source());
   Assembler assembler(program);

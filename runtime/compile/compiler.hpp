@@ -12,6 +12,7 @@ namespace etho {
 struct CompileOptions {
   bool optimize = true;
   bool profile = false;
+  Diagnostics* warnings = nullptr;
 };
 
 // Gives nothing if the reporter has any error, from before or from now.

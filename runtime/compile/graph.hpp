@@ -38,6 +38,12 @@ struct Subject {
   StateId state = kNoState;
 };
 
+// What kind of thing the id of a node's subject is.
+inline Setting subjectKind(const NodeType& type) {
+  const Setting first = type.inputs.empty() ? Setting::None : type.inputs[0].setting;
+  return first == Setting::ListVariable || first == Setting::MapVariable ? Setting::Variable : first;
+}
+
 // A value to compute. A term comes after its operands.
 struct Term {
   enum class Kind : uint8_t {
@@ -69,7 +75,7 @@ struct Term {
   const Overload* overload = nullptr;
   const NodeType* nodeType = nullptr;
   const Json* json = nullptr;
-  Location location;  // Of an Output.
+  Location location;  // Of an Output, and of a constant or a list that is a node's input.
 };
 
 struct Wire {
@@ -92,7 +98,8 @@ struct Node {
   const NodeDocument* document = nullptr;
   const NodeType* type = nullptr;  // Null if it is unknown.
   Subject subject;
-  TermId value = kAbsent;         // Of a pure node.
+  TermId value = kAbsent;         // Of a pure node,
+  bool isRead = false;            // and whether anything names it.
   Range inputs;                   // Among the operands; kAbsent where one is left out.
   Range with;                     //
   Range ports;                    // Its wired named outputs.
@@ -103,7 +110,11 @@ struct Node {
 };
 
 struct Rule {
+  // It acts in the region of this state.
+  StateId anchor() const { return to == kNoState && !from.empty() ? from[0] : to; }
+
   Location location;
+  std::string_view machineName;
   MachineId machine{};
   uint32_t number = 0;  // Among its machine's.
   std::vector<StateId> from;

@@ -258,6 +258,7 @@ class NodeChecker {
       const Reporter::Within within(reporter_, graph_.document->name.text, name);
       Rule& rule = graph_.rules.emplace_back();
       rule.location = document.location;
+      rule.machineName = transitions.machine.text;
       rule.number = number;
       rule.restart = document.restart;
       if (document.after) rule.after = toDuration(*document.after);

@@ -228,6 +228,7 @@ TermId TermChecker::output(const ExpressionItem& item) {
   const Node& node = context_.graph.nodes[*id];
   if (node.type == nullptr) return Typing::invalid();
   if (node.is(NodeKind::Pure)) {
+    context_.graph.nodes[*id].isRead = true;
     if (item.port.empty() || item.port == "value") return node.value == kAbsent ? Typing::invalid() : node.value;
     const bool isComponent = item.port == "x" || item.port == "y" || item.port == "z";
     context_.reporter.error(portName(item).location, concat("a pure node has no output ", quote(item.port)),

@@ -184,6 +184,9 @@ const TermChecker::Application& TermChecker::apply(const NodeType& type, std::sp
     if (inputs[i].term == kAbsent) continue;
     result.inputs[i] =
         typing_.convert(inputs[i], substitute(choice->overload->inputs[i], choice->generic), type.inputs[i].name);
+    Term& term = context_.graph.terms[result.inputs[i]];
+    if (inputs[i].item != nullptr && (term.kind == Kind::Constant || term.kind == Kind::List))
+      term.location = inputs[i].item->location();
     valid = checkLiteral(type.inputs[i], result.inputs[i], inputs[i], result.subject) && valid;
   }
   if (!valid) return result;

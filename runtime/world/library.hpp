@@ -22,8 +22,9 @@ struct Project;
 
 struct LoadOptions {
   const Resolver* resolver = &fileSystem();
-  bool optimize = true;  // Results are the same either way.
-  bool profile = false;  // Lets worlds count and time each node, which slows them.
+  bool optimize = true;             // Results are the same either way.
+  bool profile = false;             // Lets worlds count and time each node, which slows them.
+  Diagnostics* warnings = nullptr;  // If it is set, a load without errors looks for warnings and puts them here.
 };
 
 class Library {

@@ -10,6 +10,7 @@ function(etho_add_c_test name)
 endfunction()
 
 etho_add_c_test(api api_test.c game.c)
+etho_add_c_test(controls controls_test.c game.c)
 etho_add_c_test(types types_test.c game.c)
 
 # The manual's example must print what the manual says.

@@ -87,10 +87,10 @@ TEST_F(Loading, ErrorsAsJson) {
   EXPECT_EQ(outcome.err, "");
   EXPECT_EQ(nlohmann::json::parse(outcome.out), nlohmann::json::parse(R"({"errors": [{
     "file": "a.json", "line": 4, "column": 56, "length": 5, "behavior": "demo", "node": "say",
-    "message": "unknown variable 'helth'", "hint": "did you mean 'health'?"}]})"));
+    "message": "unknown variable 'helth'", "hint": "did you mean 'health'?"}], "warnings": []})"));
 
   write("good.json", greeter("a"));
-  EXPECT_EQ(etho({"check", "--format", "json", "good.json"}).out, "{\"errors\":[]}\n");
+  EXPECT_EQ(etho({"check", "--format", "json", "good.json"}).out, "{\"errors\":[],\"warnings\":[]}\n");
   EXPECT_TRUE(nlohmann::json::accept(etho({"check", "--format", "json", "no\xFF\"such"}).out));
 }
 

@@ -71,6 +71,20 @@ TEST(Schemas, AcceptOtherSpellingsAndHostsNodes) {
   EXPECT_TRUE(schema.accepts(behavior(R"("variables": {"été_2": {"type": "list<list<vec2>>", "comment": ""}})")));
 }
 
+TEST(Schemas, AcceptFunctionsAndStructsWhereThereMayBeAny) {
+  SchemaFile schema("behavior");
+  const auto withLibrary = [](std::string_view node) {
+    return behavior(
+        concat(R"json("uses": ["library.json"], "variables": {"a": {"type": "map<instance<b>, list<Item>>"}},
+                                  "nodes": {"it": )json",
+               node, "}"));
+  };
+  EXPECT_TRUE(schema.accepts(withLibrary(R"({"type": "Item", "in": {"tags": {"value": {"a": 1}}}})")));
+  EXPECT_TRUE(schema.accepts(withLibrary(R"({"type": "log", "in": {"level": 2}})")));
+  EXPECT_FALSE(schema.accepts(withLibrary(R"({"type": "Log", "in": {"level": 2}})")));
+  EXPECT_FALSE(schema.accepts(withLibrary(R"({"type": "On strat"})")));
+}
+
 TEST(Schemas, RefuseMistakesInNodes) {
   SchemaFile schema("behavior");
   ASSERT_TRUE(schema.accepts(withNode(R"({"type": "Log", "in": {"message": 1}, "then": "it"})")));
@@ -90,6 +104,9 @@ TEST(Schemas, RefuseMistakesInNodes) {
            R"({"type": "Branch", "in": {"condition": true}, "else": "it"})",
            R"({"type": "On timer", "in": {"seconds": {"expr": "1"}}})",
            R"({"type": "Time", "then": "it"})",
+           R"({"type": "Return", "then": "it"})",
+           R"({"type": "Delay", "in": {"seconds": 1, "busy": "queue"}})",
+           R"({"type": "Sequence", "out": {"first": "it"}})",
        }) {
     EXPECT_FALSE(schema.accepts(withNode(node))) << node;
   }
@@ -106,6 +123,13 @@ TEST(Schemas, RefuseMistakesInDeclarations) {
            R"("machines": {"m": {"start": "a"}})",
            R"("machines": {"m": {"states": {"a": {"states": {"b": {"histroy": true}}}}}})",
            R"("transitions": {"m": [{"from": "a"}]})",
+           R"("transitions": {"m": [{"to": "a", "key": "E", "on": "e"}]})",
+           R"("transitions": {"m": [{"to": "a", "buffer": 1}]})",
+           R"("variables": {"a": {"type": "map<text, Item>"}})",
+           R"("functions": {"f": {"value": 1}})",
+           R"("functions": {"f": {"nodes": {"a": {"type": "Log"}}}})",
+           R"("clocks": {"game": [{"machine": "m", "state": "a", "scale": -1}]})",
+           R"("allow": ["everything"])",
            R"("uses": [{"name": "inner", "nodes": {"a": {"type": "Lgo"}}}])",
        }) {
     EXPECT_FALSE(schema.accepts(behavior(keys))) << keys;
@@ -122,6 +146,9 @@ TEST(Schemas, RefuseMistakesInSteps) {
            R"({"tick": 1, "key": "E"})",
            R"({"key": "E", "dt": 1})",
            R"({"collide": ["a"]})",
+           R"({"clock": "game"})",
+           R"({"axis": {"move": "left"}})",
+           R"({"action": "jump", "seconds": 1})",
            R"({"finish": "game:Play", "when": {}})",
            R"({"expect": {"calls": [{"by": "a"}]}})",
            R"({"expect": {"suspended": {"a": "oops"}}})",

@@ -1,4 +1,5 @@
-// `etho check`: loads files, and reports their errors to a person or to an editor.
+// `etho check`: loads files, and reports their errors and warnings to a person or to an editor.
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -12,31 +13,30 @@
 namespace etho::cli {
 namespace {
 
-JsonOutput toJson(const Diagnostics& errors) {
-  JsonOutput list = JsonOutput::array();
-  for (const Diagnostic& error : errors) {
-    list.push_back({{"file", error.file},
-                    {"line", error.line},
-                    {"column", error.column},
-                    {"length", error.length},
-                    {"behavior", error.behavior},
-                    {"node", error.node},
-                    {"message", error.message},
-                    {"hint", error.hint}});
+JsonOutput toJson(const Diagnostics& diagnostics) {
+  JsonOutput lists = {{"errors", JsonOutput::array()}, {"warnings", JsonOutput::array()}};
+  for (const Diagnostic& found : diagnostics) {
+    JsonOutput entry = {{"file", found.file},       {"line", found.line},         {"column", found.column},
+                        {"length", found.length},   {"behavior", found.behavior}, {"node", found.node},
+                        {"message", found.message}, {"hint", found.hint}};
+    if (!found.warning.empty()) entry["code"] = found.warning;
+    lists[found.warning.empty() ? "errors" : "warnings"].push_back(std::move(entry));
   }
-  return {{"errors", std::move(list)}};
+  return lists;
 }
 
 }  // namespace
 
 int checkCommand(const CheckRequest& request, Manifests& manifests) {
+  Diagnostics warnings;
   LoadOptions options;
+  options.warnings = &warnings;
   options.optimize = !request.plain;
-  Diagnostics errors;
+  Diagnostics all;
   std::set<std::string> seen;  // Several of the files may use the same faulty one.
   const auto note = [&](const Diagnostics& found) {
-    for (const Diagnostic& error : found) {
-      if (seen.insert(render(error)).second) errors.push_back(error);
+    for (const Diagnostic& diagnostic : found) {
+      if (seen.insert(render(diagnostic)).second) all.push_back(diagnostic);
     }
   };
   for (const std::string& file : request.files) {
@@ -45,18 +45,19 @@ int checkCommand(const CheckRequest& request, Manifests& manifests) {
     if (!nodes) note(nodes.error());
     if (!nodes || isManifest) continue;
     const Scenario scenario(file, *nodes, options);
-    note(scenario.errors());
+    note(scenario.library() != nullptr ? warnings : scenario.errors());
     if (request.listing && scenario.library() != nullptr) {
       if (request.files.size() > 1) out().write(concat(printable(file), ":\n"));
       out().write(listing(scenario.library()->program()));
     }
   }
   if (request.json) {
-    out().write(layOut(toJson(errors)));
+    out().write(layOut(toJson(all)));
   } else {
-    err().write(render(errors, err().color()));
+    err().write(render(all, err().color()));
   }
-  return errors.empty() ? kSuccess : kFailure;
+  const auto fails = [&](const Diagnostic& diagnostic) { return request.strict || diagnostic.warning.empty(); };
+  return std::any_of(all.begin(), all.end(), fails) ? kFailure : kSuccess;
 }
 
 }  // namespace etho::cli

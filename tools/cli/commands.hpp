@@ -36,6 +36,7 @@ int testCommand(const TestRequest& request, Manifests& manifests);
 struct CheckRequest {
   std::vector<std::string> files;
   bool json = false;
+  bool strict = false;
   bool listing = false;
   bool plain = false;
 };

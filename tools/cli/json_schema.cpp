@@ -6,6 +6,7 @@
 #include "e2e/json_output.hpp"
 #include "e2e/step.hpp"
 #include "schema/names.hpp"
+#include "schema/warning.hpp"
 #include "tools/cli/json_schema_parts.hpp"
 #include "tools/cli/node_facts.hpp"
 
@@ -25,11 +26,11 @@ std::string spellingPattern(const NodeType& type) {
 
 // Empty if any literal may do.
 std::string_view jsonKindOf(Type type) {
-  if (type.isList() || type.isVector()) return "array";
+  if (type.isList() || type.isVector() || type.isMap()) return "array";
   if (type == kInt || type == kFloat) return "number";
   if (type == kBool) return "boolean";
   if (type == kText) return "string";
-  return type == kInstance ? "null" : "";
+  return type.isInstance() ? "null" : "";
 }
 
 JsonOutput inputSchema(const NodeType& type, size_t input) {
@@ -40,11 +41,13 @@ JsonOutput inputSchema(const NodeType& type, size_t input) {
     } else {
       kinds.insert(jsonKindOf(accepted));
     }
+    if (accepted == kColor) kinds.insert("string");
   }
   const Setting setting = type.inputs[input].setting;
   if (setting == Setting::None || setting == Setting::Machine) kinds.insert("object");
   JsonOutput schema = {{"description", describeInput(type, input)}};
   if (!kinds.contains("")) schema["type"] = kinds;
+  if (setting == Setting::Choice) schema["enum"] = type.inputs[input].choices;
   return schema;
 }
 
@@ -77,6 +80,8 @@ JsonOutput portsSchema(const NodeType& type) {
     JsonOutput outputs = JsonOutput::object();
     for (const std::string& name : type.execOutputs) outputs[name] = JsonOutput::object();
     keys["out"] = objectOf(std::move(outputs));
+  } else if (type.moreExecOutputs == PortSource::Numbers) {
+    keys["out"] = {{"propertyNames", {{"pattern", "^-?[0-9]+$"}}}};
   }
   if (type.with == PortSource::None) keys["with"] = false;
   if (!type.hasElse) keys["else"] = false;
@@ -87,7 +92,8 @@ JsonOutput portsSchema(const NodeType& type) {
   return {{"properties", std::move(keys)}, {"required", {"in"}}};
 }
 
-void addNodeTypes(const Registry& nodes, JsonOutput& node) {
+void addNodeTypes(const Registry& nodes, JsonOutput& definitions) {
+  JsonOutput& node = definitions["standardNode"];
   JsonOutput names;
   JsonOutput helps;
   std::string spellings = ":";  // A host's own types, which this registry may not know, have a prefix.
@@ -99,8 +105,8 @@ void addNodeTypes(const Registry& nodes, JsonOutput& node) {
                                  {"properties", {{"type", {{"pattern", spellingPattern(type)}}}}}};
     node["allOf"].push_back({{"if", isOfType}, {"then", portsSchema(type)}});
   }
-  node["properties"]["type"]["anyOf"] = {{{"enum", names}, {"enumDescriptions", helps}},
-                                         {{"pattern", spellings}, {"patternErrorMessage", "Unknown node type."}}};
+  node["properties"]["type"] = {{"pattern", spellings}, {"patternErrorMessage", "Unknown node type."}};
+  definitions["standardName"] = {{"enum", names}, {"enumDescriptions", helps}};
 }
 
 JsonOutput parseDefinitions(std::string_view text) {
@@ -111,7 +117,8 @@ JsonOutput parseDefinitions(std::string_view text) {
 
 JsonOutput behaviorDefinitions(const Registry& nodes) {
   JsonOutput definitions = parseDefinitions(kBehaviorDefinitions);
-  addNodeTypes(nodes, definitions["node"]);
+  addNodeTypes(nodes, definitions);
+  definitions["behavior"]["properties"]["allow"]["items"]["enum"] = kWarningCodes;
   for (const Type type : nodes.hostTypes()) definitions["type"]["anyOf"][0]["enum"].push_back(type.name());
   return definitions;
 }

@@ -115,7 +115,7 @@ class CommandLine {
   }
 
   void addCheck() {
-    CLI::App& command = add("check", "Load files and report their errors", [this](Manifests& manifests) {
+    CLI::App& command = add("check", "Load files and report their errors and warnings", [this](Manifests& manifests) {
       if (!check_.json || !check_.listing) return checkCommand(check_, manifests);
       complain("--listing cannot go with --format json");
       return kWrongCall;
@@ -125,6 +125,7 @@ class CommandLine {
     command.add_option_function<std::string>("--format", choose, "text (the default), or json for editors")
         ->type_name("NAME")
         ->check(CLI::IsMember({"text", "json"}).description(""));
+    command.add_flag("--strict", check_.strict, "Exit with 1 for a warning too");
     command.add_flag("--listing", check_.listing, "Print the bytecode");
     command.add_flag("--plain", check_.plain, "Do not optimise");
   }

@@ -29,11 +29,11 @@ std::string_view settingMeaning(Setting setting) {
     case Setting::None: break;
     case Setting::Literal: return "a literal";
     case Setting::Period: return "a literal above 0";
-    case Setting::Variable: return "the name of a variable of type T";
+    case Setting::Variable: return "the name of a variable, or the path of a field, of type T";
     case Setting::ListVariable: return "the name of a variable of type list<T>";
     case Setting::Choice: return "one of";
     case Setting::MapVariable: return "the name of a variable of type map<K, V>";
-    case Setting::Field: return "the name of a field";
+    case Setting::Field: return "the name or the path of a field";
     case Setting::Clock: return "a clock's name";
     case Setting::Action: return "an action's name";
     case Setting::Axis: return "an axis's name";
@@ -68,13 +68,21 @@ std::string describeInput(const NodeType& type, size_t input) {
   return declared.isRequired() ? words : concat(words, "; default: ", defaultText(declared));
 }
 
+std::string describeOutput(const NodeType& type, Type output) {
+  const auto namesBehavior = [](const Input& input) { return input.setting == Setting::Behavior; };
+  if (type.ofOwnBehavior || std::any_of(type.inputs.begin(), type.inputs.end(), namesBehavior))
+    return substitute(output, Type::instanceOf("B")).name();
+  const bool followsInput = output == kAny && type.kind != NodeKind::Pure && !type.overloads[0].inputs[0].isGeneric();
+  return followsInput ? concat("the type of ", quote(type.inputs[0].name)) : output.name();
+}
+
 std::string_view describePorts(PortSource source) {
   switch (source) {
     case PortSource::None: break;
     case PortSource::EventParameters: return "the event's parameters";
     case PortSource::BehaviorVariables: return "the behavior's local variables";
-    case PortSource::Numbers: return "any ints";
-    case PortSource::Branches: return "whatever the branches do";
+    case PortSource::Numbers: return "ints, which give their order";
+    case PortSource::Branches: return "its branches, in any words";
     case PortSource::FunctionOutputs: return "the function's outputs";
     case PortSource::States: return "the machine's states";
     case PortSource::Values: return "values of the input";
@@ -88,10 +96,11 @@ std::vector<std::string> signatures(const NodeType& type) {
     std::string inputs;
     for (size_t i = 0; i < type.inputs.size(); ++i) {
       const Input& input = type.inputs[i];
-      inputs +=
-          concat(i > 0 ? ", " : "", input.name, ": ", takesName(input.setting) ? "name" : overload.inputs[i].name());
+      inputs += concat(i > 0 ? ", " : "", input.name, input.isRequired() || input.fallback ? "" : "?", ": ",
+                       takesName(input.setting) ? "name" : overload.inputs[i].name(),
+                       input.fallback ? " = " + defaultText(input) : "");
     }
-    all.push_back(concat(snakeCase(type.name), "(", inputs, ") -> ", overload.result.name()));
+    all.push_back(concat(snakeCase(type.name), "(", inputs, ") -> ", describeOutput(type, overload.result)));
   }
   return all;
 }

@@ -22,12 +22,15 @@ std::string defaultText(const Input& input);
 // "bool; default false"
 std::string describeInput(const NodeType& type, size_t input);
 
+// The type of an output or a value, with T spelt out where no input shows what it is.
+std::string describeOutput(const NodeType& type, Type output);
+
 // Ports that differ from node to node: "the event's parameters".
 std::string_view describePorts(PortSource source);
 
 // How an expression calls a pure node, for each overload: "add(a: int, b: int) -> int".
 std::vector<std::string> signatures(const NodeType& type);
 
-inline bool hasThen(const NodeType& type) { return type.kind != NodeKind::Pure && !type.breaks; }
+inline bool hasThen(const NodeType& type) { return type.kind != NodeKind::Pure && !type.breaks && !type.returns; }
 
 }  // namespace etho::cli

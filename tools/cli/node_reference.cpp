@@ -2,6 +2,8 @@
 #include "tools/cli/node_reference.hpp"
 
 #include <algorithm>
+#include <sstream>
+#include <utility>
 #include <vector>
 
 #include "schema/names.hpp"
@@ -12,6 +14,7 @@ namespace etho::cli {
 namespace {
 
 constexpr size_t kTextWidth = 100;
+constexpr size_t kNotesWidth = 75;
 
 constexpr std::string_view kPreface = R"(# Node reference
 
@@ -28,8 +31,10 @@ constexpr std::string_view kPreface = R"(# Node reference
 | exec input | In another node's exec wire, as `"node.entry"`. |
 | exec output | In `out`; `else` and `then` are keys of the node itself. |
 
-A pure node has one output, `value`, and is also a function in expressions; its signatures are listed. `T` is any one
-type. An `int` is accepted wherever a `float` is.
+A pure node has one output, `value`, and is also a function in expressions; its signatures are listed. An argument
+with a `?` or a default can be left out, and any can be given by name. `T` is any one type, and `K` and `V` are those
+of a map's keys and values. `B` is the behavior that the node names or is in. An `int` is accepted wherever a
+`float` is.
 
 )";
 
@@ -52,7 +57,8 @@ std::vector<PortRow> portsOf(const NodeType& type) {
     }
   }
   addMany("arguments", type.with);
-  for (const Output& output : type.outputs) rows.push_back({"data output", output.name, output.type.name()});
+  for (const Output& output : type.outputs)
+    rows.push_back({"data output", output.name, describeOutput(type, output.type)});
   addMany("data outputs", type.moreOutputs);
   for (const NodeType::SideEntry& entry : type.sideEntries) rows.push_back({"exec input", entry.name, ""});
   addMany("exec inputs", type.stateEntries ? PortSource::States : PortSource::None);
@@ -73,10 +79,10 @@ std::vector<NodeTypes> byFamily(NodeTypes types) {
   return families;
 }
 
-std::string wrap(std::string_view text) {
+std::string wrap(std::string_view text, size_t width) {
   std::string lines;
-  while (text.size() > kTextWidth && text.rfind(' ', kTextWidth) != std::string_view::npos) {
-    const size_t end = text.rfind(' ', kTextWidth);
+  while (text.size() > width && text.rfind(' ', width) != std::string_view::npos) {
+    const size_t end = text.rfind(' ', width);
     lines += concat(text.substr(0, end), "\n");
     text.remove_prefix(end + 1);
   }
@@ -141,14 +147,17 @@ std::string overviewText(NodeTypes types) {
 }
 
 std::string referenceText(const NodeType& type) {
-  std::string text = concat(type.name, " (", kindName(type), " node)\n", wrap(printable(type.help)));
+  std::string text = concat(type.name, " (", kindName(type), " node)\n", wrap(printable(type.help), kTextWidth));
   if (type.kind == NodeKind::Pure) {
     text += "\n";
     for (const std::string& signature : signatures(type)) text += concat("  ", signature, "\n");
   }
   std::vector<TableRow> rows;
-  for (const PortRow& port : portsOf(type))
-    rows.push_back({port.role, port.name.empty() ? "..." : port.name, port.notes});
+  for (const PortRow& port : portsOf(type)) {
+    TableRow row = {port.role, port.name.empty() ? "..." : port.name, ""};
+    for (std::istringstream notes(wrap(printable(port.notes), kNotesWidth)); std::getline(notes, row.back());)
+      rows.push_back(std::exchange(row, {"", "", ""}));
+  }
   return rows.empty() ? text : concat(text, "\n", textTable(rows, "lll"));
 }
 

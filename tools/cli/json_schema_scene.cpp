@@ -1,166 +1,36 @@
-// The parts of the JSON Schemas that no registry changes.
+// The parts of a scene's JSON Schema that no registry changes.
 #include "tools/cli/json_schema_parts.hpp"
 
 namespace etho::cli {
-
-constexpr std::string_view kBehaviorDefinitions = R"json({
-  "version": {"description": "The version of the file format.", "enum": [1]},
-  "identifier": {
-    "type": "string",
-    "pattern": "^[^ -@\\[-^`{-~][^ -/:-@\\[-^`{-~]*$",
-    "patternErrorMessage": "Use letters, digits and _, with no digit first.",
-    "not": {"enum": ["and", "or", "not", "true", "false", "none"]}
-  },
-  "name": {
-    "type": "string",
-    "pattern": "^[^!-,./:-@\\[-^`{-~]+$",
-    "patternErrorMessage": "Use letters, digits, spaces, _ and -."
-  },
-  "type": {
-    "description": "A type, a host's type such as game:entity, or list<T> for a list of T.",
-    "type": "string",
-    "anyOf": [
-      {"enum": ["bool", "int", "float", "text", "vec2", "vec3", "instance"]},
-      {"pattern": "^ *(list< *)*(bool|int|float|text|vec2|vec3|instance|[^ :<>]+:[^:<>]+)( *>)* *$"}
-    ]
-  },
-  "scope": {"description": "local (the default) is one for each instance; global is one for the world.",
-            "enum": ["local", "global"]},
-  "literal": {"type": ["boolean", "number", "string", "array", "null"]},
-  "uses": {
-    "description": "The behaviors needed: each a path relative to this file, or a behavior written in place.",
-    "type": "array",
-    "items": {"type": ["string", "object"], "if": {"type": "object"}, "then": {"$ref": "#/definitions/behavior"}}
-  },
-  "behavior": {
-    "type": "object",
-    "required": ["name"],
-    "properties": {
-      "etho": {"$ref": "#/definitions/version"},
-      "name": {"description": "The behavior's name, unique in a world.", "allOf": [{"$ref": "#/definitions/name"}]},
-      "uses": {"$ref": "#/definitions/uses"},
-      "variables": {
-        "description": "Variables, by name.",
-        "type": "object",
-        "propertyNames": {"$ref": "#/definitions/identifier"},
-        "additionalProperties": {"$ref": "#/definitions/variable"}
-      },
-      "machines": {
-        "description": "State machines, by name.",
-        "type": "object",
-        "propertyNames": {"$ref": "#/definitions/name"},
-        "additionalProperties": {"$ref": "#/definitions/machine"}
-      },
-      "events": {
-        "description": "Custom events, by name, each with its parameters and their types.",
-        "type": "object",
-        "propertyNames": {"$ref": "#/definitions/identifier"},
-        "additionalProperties": {
-          "type": "object",
-          "propertyNames": {"$ref": "#/definitions/identifier"},
-          "additionalProperties": {"$ref": "#/definitions/type"}
-        }
-      },
-      "transitions": {
-        "description": "For each machine, a list of rules. The first that matches wins.",
-        "type": "object",
-        "additionalProperties": {"type": "array", "items": {"$ref": "#/definitions/rule"}}
-      },
-      "nodes": {
-        "description": "Nodes, by id.",
-        "type": "object",
-        "propertyNames": {"allOf": [{"$ref": "#/definitions/name"}, {"not": {"const": "event"}}]},
-        "additionalProperties": {"$ref": "#/definitions/node"}
-      }
-    },
-    "additionalProperties": false
-  },
-  "variable": {
-    "type": "object",
-    "required": ["type"],
-    "properties": {
-      "type": {"$ref": "#/definitions/type"},
-      "value": {"description": "The value at the start.", "allOf": [{"$ref": "#/definitions/literal"}]},
-      "scope": {"$ref": "#/definitions/scope"}
-    },
-    "additionalProperties": false
-  },
-  "machine": {
-    "type": "object",
-    "required": ["states"],
-    "properties": {
-      "states": {"$ref": "#/definitions/states"},
-      "start": {"description": "The state at the start. Without it, there is none.", "type": "string"},
-      "scope": {"$ref": "#/definitions/scope"}
-    },
-    "additionalProperties": false
-  },
-  "states": {
-    "description": "A list of names, or an object in which each state may have states of its own.",
-    "type": ["array", "object"],
-    "items": {"$ref": "#/definitions/name"},
-    "propertyNames": {"$ref": "#/definitions/name"},
-    "additionalProperties": {
-      "type": "object",
-      "properties": {
-        "states": {"$ref": "#/definitions/states"},
-        "start": {"description": "The child that is entered first. A state with children needs one.", "type": "string"},
-        "history": {"description": "Go back to the child that this state was last in.", "type": "boolean"}
-      },
-      "additionalProperties": false
-    }
-  },
-  "rule": {
-    "type": "object",
-    "required": ["to"],
-    "properties": {
-      "from": {"description": "A state that must be active, or a list of which any will do.",
-               "type": ["string", "array"], "items": {"type": "string"}, "minItems": 1},
-      "to": {"description": "The state to set.", "type": "string"},
-      "on": {"description": "The event on which the rule is tried. Without it, it is tried each tick.", "type": "string"},
-      "when": {"description": "An expression that must be true. @event.name reads a parameter.", "type": "string"},
-      "after": {"description": "Seconds for which the state must have been active.", "type": "number"},
-      "restart": {"description": "Leave the state and enter it anew if it is already active.", "type": "boolean"}
-    },
-    "additionalProperties": false
-  },
-  "input": {
-    "properties": {
-      "from": {"description": "A wire from node.port. For a pure node, its id alone will do.", "type": "string"},
-      "expr": {"description": "An expression, such as hp - @hit.damage.", "type": "string"},
-      "text": {"description": "Text with expressions in braces, such as hp {hp}.", "type": "string"}
-    },
-    "additionalProperties": false,
-    "if": {"type": "object"},
-    "then": {"oneOf": [{"required": ["from"]}, {"required": ["expr"]}, {"required": ["text"]}]}
-  },
-  "target": {
-    "description": "A node, node.entry for one of its exec inputs, or a list of these to run in order.",
-    "type": ["string", "array"],
-    "items": {"$ref": "#/definitions/target"}
-  },
-  "node": {
-    "type": "object",
-    "required": ["type"],
-    "properties": {
-      "type": {"description": "The node's type.", "type": "string"},
-      "in": {"description": "Data inputs.", "type": "object", "additionalProperties": {"$ref": "#/definitions/input"}},
-      "with": {"description": "Arguments for the event or the behavior.",
-               "type": "object", "additionalProperties": {"$ref": "#/definitions/input"}},
-      "out": {"description": "Named exec outputs.",
-              "type": "object", "additionalProperties": {"$ref": "#/definitions/target"}},
-      "else": {"description": "Runs if the node chose no output that is wired.",
-               "allOf": [{"$ref": "#/definitions/target"}]},
-      "then": {"description": "Runs after the node and its named outputs.", "allOf": [{"$ref": "#/definitions/target"}]}
-    },
-    "additionalProperties": false
-  }
-})json";
 
 constexpr std::string_view kSceneDefinitions = R"json({
   "count": {"type": "integer", "minimum": 0},
   "literals": {"type": "object", "additionalProperties": {"$ref": "#/definitions/literal"}},
   "pair": {"type": "array", "items": {"type": "string"}, "minItems": 2, "maxItems": 2},
+  "keys": {"description": "A key, or a list of keys.", "type": ["string", "array"], "items": {"type": "string"}},
+  "controls": {
+    "description": "The keys of actions and axes, or the path of a file that has them.",
+    "type": ["object", "string"],
+    "properties": {
+      "actions": {
+        "description": "Actions, by name.",
+        "type": "object",
+        "propertyNames": {"$ref": "#/definitions/name"},
+        "additionalProperties": {"$ref": "#/definitions/keys"}
+      },
+      "axes": {
+        "description": "Axes, by name.",
+        "type": "object",
+        "propertyNames": {"$ref": "#/definitions/name"},
+        "additionalProperties": {
+          "type": "object",
+          "properties": {"negative": {"$ref": "#/definitions/keys"}, "positive": {"$ref": "#/definitions/keys"}},
+          "additionalProperties": false
+        }
+      }
+    },
+    "additionalProperties": false
+  },
   "scene": {
     "type": "object",
     "required": ["instances"],
@@ -169,6 +39,7 @@ constexpr std::string_view kSceneDefinitions = R"json({
       "uses": {"$ref": "#/definitions/uses"},
       "instances": {"description": "The instances that the world starts with.",
                     "type": "array", "items": {"$ref": "#/definitions/instance"}},
+      "input": {"$ref": "#/definitions/controls"},
       "seed": {"description": "The seed of the run.", "type": "integer"},
       "dt": {"description": "Seconds in a tick; 1/60 by default.", "type": "number", "exclusiveMinimum": 0},
       "on_error": {"description": "stop (the default) ends the run at an error; isolate suspends the failing instance.",
@@ -211,6 +82,17 @@ constexpr std::string_view kSceneDefinitions = R"json({
       "key": {"description": "Presses a key and lets it go.", "type": "string"},
       "key_down": {"description": "Presses a key.", "type": "string"},
       "key_up": {"description": "Lets a key go.", "type": "string"},
+      "action": {"description": "Presses an action and lets it go.", "type": "string"},
+      "action_down": {"description": "Presses an action.", "type": "string"},
+      "action_up": {"description": "Lets an action go.", "type": "string"},
+      "axis": {"description": "Sets the host's value of each of these axes.",
+               "type": "object", "additionalProperties": {"type": "number"}},
+      "clock": {"description": "Scales or pauses this clock.", "type": "string"},
+      "scale": {"$ref": "#/definitions/scale"},
+      "paused": {"description": "Whether the clock stands still.", "type": "boolean"},
+      "time_scale": {"description": "Scales the time of each of these instances.",
+                     "type": "object", "additionalProperties": {"$ref": "#/definitions/scale"}},
+      "seconds": {"description": "How long the time scale lasts.", "type": "number"},
       "collide": {"description": "Two instances begin to touch.", "allOf": [{"$ref": "#/definitions/pair"}]},
       "separate": {"description": "Two instances part.", "allOf": [{"$ref": "#/definitions/pair"}]},
       "send": {"description": "Sends this event; to everyone, if there is no to.", "type": "string"},
@@ -243,13 +125,18 @@ constexpr std::string_view kSceneDefinitions = R"json({
       {"required": ["key_down"]}, {"required": ["key_up"]}, {"required": ["collide"]}, {"required": ["separate"]},
       {"required": ["send"]}, {"required": ["spawn"]}, {"required": ["destroy"]}, {"required": ["set"]},
       {"required": ["set_state"]}, {"required": ["resume"]}, {"required": ["mock"]}, {"required": ["finish"]},
-      {"required": ["expect"]}
+      {"required": ["action"]}, {"required": ["action_down"]}, {"required": ["action_up"]}, {"required": ["axis"]},
+      {"required": ["clock"]}, {"required": ["time_scale"]}, {"required": ["expect"]}
     ],
     "dependencies": {
       "dt": {"anyOf": [{"required": ["tick"]}, {"required": ["fixed_tick"]}]},
       "with": {"anyOf": [{"required": ["send"]}, {"required": ["spawn"]}]},
       "result": {"anyOf": [{"required": ["mock"]}, {"required": ["finish"]}]},
       "for": {"anyOf": [{"required": ["mock"]}, {"required": ["finish"]}]},
+      "clock": {"anyOf": [{"required": ["scale"]}, {"required": ["paused"]}]},
+      "scale": ["clock"],
+      "paused": ["clock"],
+      "seconds": ["time_scale"],
       "when": ["mock"],
       "fail": ["mock"],
       "times": ["mock"],
