@@ -102,7 +102,7 @@ class WaitSearch {
     const std::vector<uint32_t>& order = context_.calls.callersFirst();
     for (first_ = 0; first_ < std::min(names.size(), kMostNames); first_ += kAtOnce) {
       summaries_.assign(order.size(), {});
-      for (auto number = order.rbegin(); number != order.rend(); ++number) summarize(context_.graphs[*number]);
+      for (size_t at = order.size(); at-- > 0;) summarize(context_.graphs[order[at]]);
       for (const uint32_t number : order) follow(context_.graphs[number]);
     }
     for (const Suspect& suspect : suspects_) judge(suspect);

@@ -16,7 +16,7 @@ class CrowdTest : public testing::Test {
   // Serial numbers are the world's, so other behaviors leave holes in them.
   void add(int skipped) {
     const Instance instance(BehaviorId{}, serial += 1 + skipped);
-    const Row row = crowd.add(instance);
+    const Row row = crowd.add(instance, 0);
     row.chunk->listening |= laneBit(row.lane);
     row[number] = instance.serial() * 3;
     living.push_back(instance);

@@ -256,7 +256,7 @@ TEST(Generator, WritesTheSameFilesEverywhere) {
       for (const char byte : text) hash = hash * 1099511628211U + static_cast<unsigned char>(byte);
     }
   }
-  EXPECT_EQ(hash, 9139291250068961116U);
+  EXPECT_EQ(hash, 14491497752085527484U);
 }
 
 }  // namespace

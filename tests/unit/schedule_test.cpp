@@ -21,7 +21,9 @@ class ScheduleAndModel {
     const Time dt = duration();
     now_ += dt;
     ++tick_;
-    schedule_.advance(now_);
+    schedule_.beginTick();
+    schedule_.advance(ClockId::Game, now_);
+    schedule_.sortDue();
     while (true) {
       const auto due = firstDue();
       ASSERT_EQ(schedule_.nextDue(), due != model_.end() ? due->second.id : 0) << "in tick " << tick_;
@@ -56,7 +58,7 @@ class ScheduleAndModel {
     if (!model_.empty() && random_.percent(25)) return remove(std::next(model_.begin(), random_.below(model_.size())));
     Time due = random_.percent(10) ? std::max<Time>(now_ - duration(), 0) : now_ + duration();
     if (random_.percent(2)) due = kNever;
-    model_[{due, ++begun_}] = {schedule_.add(due, now_), tick_};
+    model_[{due, ++begun_}] = {schedule_.add(ClockId::Game, due, now_), tick_};
   }
 
   void remove(Model::iterator entry) {
@@ -77,7 +79,7 @@ class ScheduleAndModel {
 
   Random random_;
   int largestBits_;
-  Schedule schedule_;
+  Schedule schedule_{1};
   Model model_;
   Time now_ = 0;
   int tick_ = 0;

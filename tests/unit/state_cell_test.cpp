@@ -18,7 +18,7 @@ constexpr bool kCanMakeFromBraces = requires {
 };
 
 // A machine's slots are cells, which anyone can read.
-static_assert(std::is_same_v<decltype(Machine::leaf), StateCell>);
+static_assert(std::is_same_v<decltype(Machine::leaves[0]), StateCell>);
 static_assert(std::is_same_v<decltype(Machine::since[0]), StateCell>);
 static_assert(std::is_same_v<decltype(Machine::history[0]), StateCell>);
 static_assert(std::is_same_v<decltype(Machine::visit[0]), StateCell>);

@@ -102,7 +102,7 @@ TEST(SteadyTick, WithNodesThatBuildListsAndTexts) {
   expectSteady(R"x(
     "pieces": { "type": "Split", "in": { "text": { "expr": "pad_left(format_number(age, 1), 5)" }, "separator": "." } },
     "work": { "type": "List add all", "then": ["sort", "cut", "say"],
-              "in": { "variable": "notes", "items": { "expr": "unique(@pieces + [upper(join_text(@pieces))])" } } },
+              "in": { "variable": "notes", "items": { "expr": "repeat(upper(join_text(unique(@pieces))), 3)" } } },
     "sort": { "type": "List sort", "in": { "variable": "notes" } },
     "cut": { "type": "Set variable", "in": { "variable": "notes", "value": { "expr": "slice(notes, 1, 3)" } } })x");
 }

@@ -4,7 +4,8 @@
 namespace etho::cli {
 
 // A schema cannot see which functions and structs a behavior can name. So one that may have any is allowed every
-// identifier as a node's type, but for the exact names of the standard nodes.
+// identifier as a node's type. The exact name of a standard node means that node, unless the behavior itself shadows
+// one.
 constexpr std::string_view kBehaviorDefinitions = R"json({
   "version": {"description": "The version of the file format.", "enum": [1]},
   "identifier": {
@@ -94,6 +95,10 @@ constexpr std::string_view kBehaviorDefinitions = R"json({
     },
     "additionalProperties": false,
     "allOf": [
+      {"if": {"properties": {"functions": {"$ref": "#/definitions/shadowsNoNode"},
+                             "structs": {"$ref": "#/definitions/shadowsNoNode"}}},
+       "then": {"allOf": [{"$ref": "#/definitions/checkedNodes"}],
+                "properties": {"functions": {"additionalProperties": {"$ref": "#/definitions/checkedNodes"}}}}},
       {"if": {"anyOf": [{"required": ["uses"]}, {"required": ["structs"]}, {"required": ["functions"]}]},
        "else": {"properties": {"nodes": {"additionalProperties": {"$ref": "#/definitions/standardNode"}}}}},
       {"if": {"anyOf": [{"required": ["uses"]}, {"required": ["structs"]}]},
@@ -102,10 +107,11 @@ constexpr std::string_view kBehaviorDefinitions = R"json({
          "events": {"additionalProperties": {"additionalProperties": {"$ref": "#/definitions/standardType"}}}}}}
     ]
   },
+  "nodeId": {"allOf": [{"$ref": "#/definitions/name"}, {"not": {"const": "event"}}]},
   "nodes": {
     "description": "Nodes, by id.",
     "type": "object",
-    "propertyNames": {"allOf": [{"$ref": "#/definitions/name"}, {"not": {"const": "event"}}]},
+    "propertyNames": {"$ref": "#/definitions/nodeId"},
     "additionalProperties": {"$ref": "#/definitions/node"}
   },
   "variables": {
@@ -259,9 +265,13 @@ constexpr std::string_view kBehaviorDefinitions = R"json({
                "allOf": [{"$ref": "#/definitions/target"}]},
       "then": {"description": "Runs after the node and its named outputs.", "allOf": [{"$ref": "#/definitions/target"}]}
     },
-    "additionalProperties": false,
-    "if": {"properties": {"type": {"allOf": [{"$ref": "#/definitions/identifier"}],
-                                   "not": {"$ref": "#/definitions/standardName"}}}},
+    "additionalProperties": false
+  },
+  "shadowsNoNode": {"propertyNames": {"$ref": "#/definitions/otherName"}},
+  "otherName": {"not": {"$ref": "#/definitions/standardName"}},
+  "checkedNodes": {"properties": {"nodes": {"additionalProperties": {"$ref": "#/definitions/checkedNode"}}}},
+  "checkedNode": {
+    "if": {"properties": {"type": {"allOf": [{"$ref": "#/definitions/identifier"}, {"$ref": "#/definitions/otherName"}]}}},
     "else": {"$ref": "#/definitions/standardNode"}
   }
 })json";

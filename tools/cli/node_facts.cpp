@@ -73,7 +73,7 @@ std::string describeOutput(const NodeType& type, Type output) {
   if (type.ofOwnBehavior || std::any_of(type.inputs.begin(), type.inputs.end(), namesBehavior))
     return substitute(output, Type::instanceOf("B")).name();
   const bool followsInput = output == kAny && type.kind != NodeKind::Pure && !type.overloads[0].inputs[0].isGeneric();
-  return followsInput ? concat("the type of ", quote(type.inputs[0].name)) : output.name();
+  return followsInput ? describeInput(type, 0) + ", as its inputs are" : output.name();
 }
 
 std::string_view describePorts(PortSource source) {
