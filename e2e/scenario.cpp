@@ -16,7 +16,8 @@ Scenario::Scenario(const std::string& path, const Registry& nodes, const LoadOpt
   project_ = readProject(path, *options.resolver, reporter);
   library_ = Library::compile(project_, nodes, options, reporter);
   if (const Json* steps = project_.scene.steps) {
-    script_ = readSteps(*steps, nodes, library_ ? &library_->program() : nullptr, reporter);
+    reporter.withinBudget(
+        [&] { script_ = readSteps(*steps, nodes, library_ ? &library_->program() : nullptr, reporter); });
   }
   errors_ = reporter.diagnostics();
 }

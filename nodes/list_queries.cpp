@@ -22,7 +22,7 @@ void containsItem(ProcedureCall& call) { call.output(0) = toSlot(findInput(call)
 void indexInList(ProcedureCall& call) { call.output(0) = findInput(call).value_or(toSlot(-1)); }
 
 void containsKey(ProcedureCall& call) {
-  if (call.instruction.type.key() == kText) call.fuel.chargeItems(sizeOf(call.input(1)));
+  map::chargeKey(call.instruction.type, call.input(1), call.fuel);
   call.output(0) = toSlot(map::find(call.input(0), call.instruction.type, call.input(1)) != nullptr);
 }
 

@@ -15,7 +15,7 @@ Operands get(Lowering& node) {
 }
 
 void removeKey(ProcedureCall& call) {
-  if (call.instruction.type.key() == kText) call.fuel.chargeItems(sizeOf(call.input(0)));
+  map::chargeKey(call.instruction.type, call.input(0), call.fuel);
   call.chargeChange();
   map::remove(*call.heap, call.output(0), call.instruction.type, call.input(0));
 }
@@ -38,7 +38,7 @@ void merge(ProcedureCall& call) {
   call.fuel.chargeItems((sizeOf(call.input(0)) + sizeOf(call.input(1))) * map::entryWidth(type));
   call.output(0) = Heap::retain(call.input(0));
   map::forEachEntry(call.input(1), [&](const Slot* entry) {
-    if (type.key() == kText) call.fuel.chargeItems(sizeOf(*entry));
+    map::chargeKey(type, *entry, call.fuel);
     Slot* place = map::insert(*call.heap, call.output(0), type, *entry);
     Heap::retain(value, entry + 1);
     call.heap->release(value, place);

@@ -31,6 +31,12 @@ class ProjectReader {
       project_.complete = false;
       return;
     }
+    if (const Json& root = *file->root(); !isScene(root) && root.find("name") == nullptr &&
+                                          (root.find("actions") != nullptr || root.find("axes") != nullptr)) {
+      project_.complete = false;
+      return reporter_.error(root.location(), "this file maps input, and is no behavior or scene",
+                             R"(name it in a scene's "input", and load that)");
+    }
     project_.isScene = isScene(*file->root());
     if (project_.isScene) {
       project_.scene = readScene(*file->root(), reporter_);

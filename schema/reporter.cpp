@@ -97,6 +97,24 @@ void Reporter::warning(Warning kind, Location location, std::string message, std
   if (count_ <= kMostErrors) entries_.back().diagnostic.warning = kWarningCodes[static_cast<size_t>(kind)];
 }
 
+void Reporter::overspend() {
+  error({},
+        concat("these files come to more than ", kFreeParts, " values and instructions, and ", kPartsPerByte,
+               " for each of their bytes"),
+        "use smaller structs, or call large shared functions from fewer behaviors");
+  if (count_ <= kMostErrors && !sources_.empty()) entries_.back().diagnostic.file = sources_.front()->path;
+  throw Overspent();
+}
+
+void Reporter::withinBudget(const std::function<void()>& load) {
+  try {
+    partsLeft_ = std::max(partsLeft_, kFreeParts);
+    load();
+  } catch (const Overspent&) {
+    return;  // It has been reported.
+  }
+}
+
 std::string Reporter::unknown(const Name& name, std::string message, const std::function<void(Suggestion&)>& offer) {
   Suggestion suggestion(name.text);
   if (count_ < kMostSuggestions) offer(suggestion);

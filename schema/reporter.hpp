@@ -43,7 +43,17 @@ class Reporter {
   };
 
   // The source must outlive the last call of diagnostics().
-  void addSource(const Source& source) { sources_.push_back(&source); }
+  void addSource(const Source& source) {
+    sources_.push_back(&source);
+    partsLeft_ += kPartsPerByte * static_cast<int64_t>(source.text.size());
+  }
+
+  // Structs and shared functions let a few bytes stand for much. So a load counts the values and instructions that it
+  // builds, and ends once they are out of proportion to its files (rule 7.1). Only inside withinBudget().
+  void spend(size_t parts) {
+    if ((partsLeft_ -= static_cast<int64_t>(parts)) < 0) overspend();
+  }
+  void withinBudget(const std::function<void()>& load);
 
   void error(Location location, std::string message, std::string hint = {});
   void fileError(std::string path, std::string message);
@@ -65,6 +75,15 @@ class Reporter {
     Location location;
     Diagnostic diagnostic;
   };
+
+  struct Overspent : std::exception {};
+
+  static constexpr int64_t kFreeParts = 1'000'000;
+  static constexpr int64_t kPartsPerByte = 4;
+
+  [[noreturn]] void overspend();
+
+  int64_t partsLeft_ = kFreeParts;
 
   std::vector<const Source*> sources_;
   std::vector<Entry> entries_;

@@ -5,7 +5,7 @@
 
 namespace etho {
 
-Assembler::Assembler(Program& program) : program_(program) {
+Assembler::Assembler(Program& program, Reporter& reporter) : program_(program), reporter_(reporter) {
   for (Machine& machine : program.machines) {
     machine.stateNames = addConstant(0).index();
     for (StateId state = 1; state < machine.tree->size(); ++state) {
@@ -21,6 +21,7 @@ Operand Assembler::addConstant(Slot slot) {
 }
 
 Operand Assembler::addHeapConstant(const Value& value) {
+  reporter_.spend(value.countParts());
   const Operand operand = addConstant(0);
   program_.heapConstants.push_back({operand.index(), value});
   return operand;
@@ -61,6 +62,7 @@ uint32_t Assembler::addFrame(bool isCall) {
 }
 
 Places Assembler::addToFrame(uint32_t frame, Type type) {
+  reporter_.spend(type.width());
   Places places = registers_.places(type);
   const std::span<const uint16_t> references = type.references();
   for (size_t i = 0; i < places.size(); ++i) {
@@ -72,6 +74,7 @@ Places Assembler::addToFrame(uint32_t frame, Type type) {
 }
 
 Instruction& Assembler::emit(Op op, std::span<const Operand> inputs, std::span<const Place> outputs, uint32_t extra) {
+  reporter_.spend(1 + (inputs.size() + outputs.size()) / 4);
   if (op == Op::Jump || op == Op::JumpIf) labels_[extra].firstJump = std::min(labels_[extra].firstJump, position());
   std::vector<Operand>& operands = program_.code.operands;
   Instruction& instruction = program_.code.instructions.emplace_back();

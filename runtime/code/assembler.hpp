@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/code/program.hpp"
+#include "schema/reporter.hpp"
 
 namespace etho {
 
@@ -29,7 +30,8 @@ struct Press {
 
 class Assembler {
  public:
-  explicit Assembler(Program& program);
+  // What it writes counts against the reporter's budget.
+  Assembler(Program& program, Reporter& reporter);
 
   const Program& program() const { return program_; }
 
@@ -149,6 +151,7 @@ class Assembler {
   Operand addHeapConstant(const Value& value);
 
   Program& program_;
+  Reporter& reporter_;
   SlotAllocator registers_{Space::Register};
   SlotAllocator temporaries_{Space::Temporary};
   std::unordered_map<Slot, Operand> plainConstants_;

@@ -19,7 +19,7 @@ namespace etho {
   X(AddInt) X(SubtractInt) X(MultiplyInt) X(DivideInt) X(ModuloInt) X(MinInt) X(MaxInt) X(NegateInt)         \
   X(AbsInt) X(MaskInt) X(ShiftInt)                                                                           \
   X(AddFloat) X(SubtractFloat) X(MultiplyFloat) X(DivideFloat) X(MinFloat) X(MaxFloat) X(NegateFloat)        \
-  X(AbsFloat) X(SqrtFloat) X(ModuloFloat)                                                                                   \
+  X(AbsFloat) X(SqrtFloat) X(ModuloFloat)                                                                    \
   ETHO_COMPARISONS(X)
 
 // The operations that JumpIf can test.

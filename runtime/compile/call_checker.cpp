@@ -8,9 +8,6 @@
 namespace etho {
 namespace {
 
-// Each behavior gets code of its own for the functions that it calls. Counted in nodes and terms.
-constexpr size_t kMostSharedCode = 5'000'000;
-
 void report(const Graph& graph, uint32_t site, std::string message, std::string hint, Reporter& reporter) {
   const AtSite at(reporter, graph, site);
   reporter.error(at.location(), std::move(message), std::move(hint));
@@ -82,7 +79,7 @@ void checkCallers(const std::vector<Graph>& graphs, const CallGraph& calls, cons
   for (const Graph& graph : graphs) needs.emplace_back(graph, program);
 
   std::vector<uint32_t> seenBy(graphs.size(), kAbsent);
-  size_t sharedCode = 0;
+
   for (const Graph& caller : std::span(graphs).first(program.behaviors.size())) {
     for (const CallGraph::Call& first : calls.callsOf(caller.number)) {
       for (std::vector<uint32_t> open{first.callee}; !open.empty();) {
@@ -93,11 +90,7 @@ void checkCallers(const std::vector<Graph>& graphs, const CallGraph& calls, cons
         for (const CallGraph::Call& call : calls.callsOf(callee.number)) open.push_back(call.callee);
         if (callee.behavior == caller.behavior) continue;
 
-        if ((sharedCode += callee.nodes.size() + callee.terms.size()) > kMostSharedCode)
-          return report(caller, first.site,
-                        concat("the functions that behaviors share come to more than ", kMostSharedCode,
-                               " nodes and values, counted once for each caller"),
-                        "", reporter);
+        reporter.spend(1 + calls.callsOf(callee.number).size() + needs[callee.number].variables.size());
         if (const auto lack = needs[callee.number].unmet(program, caller.behavior))
           report(caller, first.site,
                  concat("the function ", quote(callee.functionName()), " works on its caller's ", lack->first),

@@ -81,9 +81,7 @@ std::vector<Transfer> initialValues(Callee& callee, std::span<const NodeArgument
     const bool isEmptyAlready =
         variable.type.isReference() && variable.initial.items().empty() && variable.initial.asText().empty();
     if (isEmptyAlready || isResultOf(*callee.graph, id) || std::any_of(given.begin(), given.end(), isGiven)) continue;
-    const auto [constant, isNew] = callee.initialValues.try_emplace(id);
-    if (isNew) constant->second = shop.code.constant(variable.initial);
-    transfers.push_back({callee.variables.at(id), constant->second, variable.type});
+    transfers.push_back({callee.variables.at(id), shop.constant(variable.initial), variable.type});
   }
   return transfers;
 }

@@ -57,10 +57,8 @@ bool checkRegistry(const Registry& registry, const Project& project, Reporter& r
   return reporter.count() == errors;
 }
 
-}  // namespace
-
-std::optional<Program> compile(const Project& project, const Registry& registry, const CompileOptions& options,
-                               Reporter& reporter) {
+std::optional<Program> build(const Project& project, const Registry& registry, const CompileOptions& options,
+                             Reporter& reporter) {
   if (!checkRegistry(registry, project, reporter)) return std::nullopt;
   Program program;
   Linker linker(project, registry, program, reporter);
@@ -96,11 +94,20 @@ std::optional<Program> compile(const Project& project, const Registry& registry,
   if (options.warnings != nullptr) *options.warnings = findWarnings(project, program, graphs, calls);
 
   for (const JsonFile& file : project.files) program.sources.push_back(file.source());
-  Assembler assembler(program);
+  Assembler assembler(program, reporter);
   lowerProgram(project, graphs, calls, options, program, assembler);
   layOut(program, assembler);
   if (options.optimize) optimize(program, assembler);
   emit(program, assembler);
+  return program;
+}
+
+}  // namespace
+
+std::optional<Program> compile(const Project& project, const Registry& registry, const CompileOptions& options,
+                               Reporter& reporter) {
+  std::optional<Program> program;
+  reporter.withinBudget([&] { program = build(project, registry, options, reporter); });
   return program;
 }
 

@@ -112,11 +112,10 @@ void Linker::share(const Name& name, std::string_view what, T declaration, Table
     sight.seenIn.resize(table.size());
     sight.declarer.resize(table.size(), current_);
   } else if (!equal(table[id], declaration)) {
-    reporter_.error(
-        name.location,
-        concat("the ", what, " ", quote(name.text), " is declared differently in the behavior ",
-               quote(program_.behaviors[sight.declarer[id]].name)),
-        "make the two equal, or declare it once and add that behavior to 'uses'");
+    reporter_.error(name.location,
+                    concat("the ", what, " ", quote(name.text), " is declared differently in the behavior ",
+                           quote(program_.behaviors[sight.declarer[id]].name)),
+                    "make the two equal, or declare it once and add that behavior to 'uses'");
     sight.disputed.insert(id);
   }
   sight.declared[current_].push_back(id);
@@ -124,7 +123,7 @@ void Linker::share(const Name& name, std::string_view what, T declaration, Table
 
 void Linker::declareVariable(const VariableDocument& document) {
   const Type type = this->type(document.type);
-  Variable variable{std::string(document.name.text), type, Value::defaultOf(type), {}, {}, document.isPublic};
+  Variable variable{std::string(document.name.text), type, defaultOf(type), {}, {}, document.isPublic};
   if (document.value != nullptr) variable.initial = readLiteral(*document.value, type, reporter_).value_or(Value());
   if (!document.global) {
     Behavior& behavior = program_.behaviors[current_];
@@ -160,8 +159,7 @@ void Linker::declareMachine(const MachineDocument& document) {
     }
     share(document.name, "global machine", std::move(machine), program_.machines, program_.globalMachines, machines_,
           [&](const Machine& a, const Machine& b) {
-            return *a.tree == *b.tree || !document.valid ||
-                   brokenMachines_[static_cast<size_t>(a.id)];
+            return *a.tree == *b.tree || !document.valid || brokenMachines_[static_cast<size_t>(a.id)];
           });
   }
   brokenMachines_.resize(program_.machines.size(), !document.valid);

@@ -78,6 +78,7 @@ class Linker {
 
   // In linker_types.cpp. Each reports what is wrong, and then gives the invalid type.
   Type type(const Json* written);
+  Value defaultOf(Type type);
   void reportUnknownType(const Json& written, std::string_view name);
   Type structType(StructId id, Location usedAt);
   Type layOutStruct(const RecordDocument& document);
@@ -142,7 +143,7 @@ class Linker {
   const Function* function_ = nullptr;
   bool controlsAreFixed_ = false;
   bool hasTooManyClocks_ = false;
- std::set<MachineId> machinesWithClock_;
+  std::set<MachineId> machinesWithClock_;
   std::vector<bool> brokenMachines_;
 
   // A search through `uses` that goes only as far as the lookups need.

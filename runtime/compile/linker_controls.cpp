@@ -25,7 +25,8 @@ void Linker::linkClocks(const BehaviorDocument& document) {
     Machine& machine = program_.machines[*lookUp(program_.globalMachines, written.name.text)];
     const ClockId before = std::exchange(machine.clock, clockOr(written.clock, machine.clock));
     if (!machinesWithClock_.insert(machine.id).second && before != machine.clock)
-      reporter_.error(written.clock->location(), concat("another declaration puts this machine on the clock ", quote(program_.clocks[before].name)));
+      reporter_.error(written.clock->location(), concat("another declaration puts this machine on the clock ",
+                                                        quote(program_.clocks[before].name)));
   }
 
   for (const ClockDocument& written : document.clocks) {

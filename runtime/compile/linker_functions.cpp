@@ -7,7 +7,7 @@ namespace etho {
 
 VariableId Linker::declareIn(Function& function, const VariableDocument& document) {
   const Type type = this->type(document.type);
-  Variable variable{std::string(document.name.text), type, Value::defaultOf(type), current_, {}};
+  Variable variable{std::string(document.name.text), type, defaultOf(type), current_, {}};
   if (document.value != nullptr)
     variable.initial = readLiteral(*document.value, type, reporter_).value_or(variable.initial);
   const VariableId id = program_.variables.add(std::move(variable));

@@ -44,6 +44,12 @@ Type Linker::type(const Json* written) {
   return parsed.value_or(Type());
 }
 
+Value Linker::defaultOf(Type type) {
+  Value value = Value::defaultOf(type);
+  reporter_.spend(value.countParts());
+  return value;
+}
+
 void Linker::reportUnknownType(const Json& written, std::string_view name) {
   while (searchFurther()) {
   }
@@ -131,7 +137,7 @@ void Linker::declareStruct(const RecordDocument& document) {
   NodeDeclaration maker = declaredNodes_.pure(std::string(document.name.text), "").mark(&NodeType::makesStruct);
   std::vector<Type> inputs;
   for (const Field& field : type.fields()) {
-    maker.input(field.name, field.type).byDefault(Value::defaultOf(field.type));
+    maker.input(field.name, field.type).byDefault(defaultOf(field.type));
     inputs.push_back(field.type);
   }
   maker.value(inputs, type, [count = static_cast<int>(inputs.size())](Lowering& node) {

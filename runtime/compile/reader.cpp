@@ -81,8 +81,7 @@ Operands Reader::evaluate(TermId id) {
   const std::span<const TermId> operands = term.operands.of(graph.operands);
   const AtSite site(unit_, term);
   switch (term.kind) {
-    case Kind::Constant:
-      return !term.type.references().empty() ? sharedConstant(term.index) : code_.constant(graph.constants[term.index]);
+    case Kind::Constant: return unit_.shop.constant(graph.constants[term.index]);
     case Kind::Variable: return unit_.variable(static_cast<VariableId>(term.subject.id));
     case Kind::Parameter:
       return code_.program().events[static_cast<EventId>(term.subject.id)].parameters[term.index].read();
@@ -118,12 +117,6 @@ Operands Reader::evaluate(TermId id) {
     }
     default: return evaluateNode(term);
   }
-}
-
-Operands Reader::sharedConstant(uint32_t index) {
-  const auto [entry, isNew] = constants_.try_emplace(index);
-  if (isNew) entry->second = code_.constant(unit_.graph.constants[index]);
-  return entry->second;
 }
 
 Operands Reader::evaluateNode(const Term& term) {

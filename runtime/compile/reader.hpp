@@ -58,7 +58,7 @@ class Reader {
     return !plan.routine && !(plan.shared && plan.callsHost) && known(term) == nullptr;
   }
   Operands evaluate(TermId id);
-  Operands sharedConstant(uint32_t index);
+
   Operands evaluateNode(const Term& term);
   Operands callRoutine(TermId term);
   void join(Place to, TermId term);
@@ -76,7 +76,7 @@ class Reader {
   bool inRoutine_ = false;
   size_t owners_ = 0;
   std::optional<Instruction> drop_;
-  std::unordered_map<uint32_t, Operands> constants_;
+
   std::unordered_map<TermId, Known> known_;
   std::unordered_map<TermId, size_t> routineOf_;
   std::vector<Routine> routines_;

@@ -186,8 +186,7 @@ class RuleFlow {
 void lowerRules(Reader& reader) {
   std::vector<Attempt> attempts;
   for (const Rule& rule : reader.unit().graph.rules) {
-    const StateId state = rule.to == kNoState && !rule.from.empty() ? rule.from[0] : rule.to;
-    const uint32_t region = (*reader.unit().machine(rule.machine).tree)[state].region;
+    const uint32_t region = (*reader.unit().machine(rule.machine).tree)[rule.anchor()].region;
     attempts.push_back({&rule, rule.trigger, rule.heard, region});
     if (rule.buffer) attempts.push_back({&rule, Trigger::Turn, 0, region});
   }

@@ -49,6 +49,7 @@ Typing::Typing(Graph& graph, Reporter& reporter) : graph_(graph), reporter_(repo
 
 TermId Typing::add(Kind kind, Type type, std::span<const TermId> operands, Subject subject, uint32_t index) {
   if (!type.isValid() && kind != Kind::Literal) return invalid();
+  reporter_.spend(1);
   Term& term = graph_.terms.emplace_back();
   term.kind = kind;
   term.type = type;
@@ -63,6 +64,7 @@ TermId Typing::add(Kind kind, Type type, std::span<const TermId> operands, Subje
 TermId Typing::constant(Value value, bool isLiteral) {
   const TermId term = add(Kind::Constant, value.type(), {}, {}, static_cast<uint32_t>(graph_.constants.size()));
   graph_.terms[term].isLiteral = isLiteral;
+  if (value.type().isStruct()) reporter_.spend(value.countParts());
   graph_.constants.push_back(std::move(value));
   return term;
 }
@@ -223,6 +225,7 @@ void Typing::reportMismatch(const NodeType& type, std::span<const Use> inputs, s
   const bool joins =
       std::any_of(type.overloads.begin(), type.overloads.end(), [](const Overload& one) { return one.joins; });
   if (joins && std::find(given.begin(), given.end(), kText) != given.end()) hint = conversionHint({}, kText);
+  if (joins && given[0].isList()) hint = "concat(a, b) joins lists";
   reporter_.error(location, concat(quote(spelling), " cannot take ", listOfTypes(type, given)), hint);
 }
 

@@ -4,6 +4,13 @@
 
 namespace etho {
 
+Operands Workshop::constant(const Value& value) {
+  if (value.type().references().empty()) return code.constant(value);
+  const auto [entry, isNew] = constants.try_emplace(&value);
+  if (isNew) entry->second = code.constant(value);
+  return entry->second;
+}
+
 Place Workshop::addMemory(Context& context, bool isTimestamp) {
   if (context.run != nullptr) return context.cleared.emplace_back(code.addToFrame(context.run->frame, kInt)[0]);
   Behavior& behavior = program.behaviors[context.behavior];

@@ -56,7 +56,7 @@ struct Callee {
   uint32_t frame = 0;
   Place record;
   std::unordered_map<VariableId, Places> variables;
-  std::unordered_map<VariableId, Operands> initialValues;
+
   std::unordered_map<MachineId, MachineId> machines;
   std::vector<Place> owners;  // Those of its variables' slots that are references.
   std::optional<Instruction> dropVariables;
@@ -67,6 +67,9 @@ struct Workshop {
   void mark() {
     if (profile) code.emit(Op::Mark);
   }
+
+  // For a value that lasts as long as the load. However often it is asked for, the program holds it once.
+  Operands constant(const Value& value);
 
   // A slot that begins as 0, for each instance or for each run of a behavior.
   Place addMemory(Context& context, bool isTimestamp);
@@ -87,6 +90,7 @@ struct Workshop {
   std::deque<Callee> callees = {};
   std::unordered_map<uint32_t, Callee*> runs = {};  // By graph: those that serve all their calls.
   std::unordered_map<const Kernel*, uint32_t> kernels = {};
+  std::unordered_map<const Value*, Operands> constants = {};
   std::set<MachineId> machinesWithVisits = {};
   RuleMarks globalMoves = {};                                          // Rule 6.3.
   std::map<std::pair<MachineId, ActionId>, Place> globalPresses = {};  // The last that has moved a global machine.

@@ -78,6 +78,7 @@ void Store::enterFork(WaitId fork) {
   spendWork(static_cast<int64_t>(forksEntered_.size()) - 1);
   for (auto outer = forksEntered_.rbegin(); outer != forksEntered_.rend(); ++outer) {
     ties_[*outer].isRunning = true;
+    spendWork(static_cast<int64_t>(sizeOf(schedule[*outer].frames) >> Fuel::kItemsPerStepLog2));
     restoreFrames(std::exchange(schedule[*outer].frames, 0));
   }
 }

@@ -48,7 +48,7 @@ class Comparison {
     fuel_.chargeItems(sizeOf(a));
     map::forEachEntry(a, [&](const Slot* entry) {
       if (!same) return;
-      if (type.key() == kText) fuel_.chargeItems(sizeOf(*entry));
+      map::chargeKey(type, *entry, fuel_);
       const Slot* other = map::find(b, type, *entry);
       same = other != nullptr && equal(type.value(), entry + 1, other + 1);
     });

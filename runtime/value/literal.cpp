@@ -118,6 +118,7 @@ struct LiteralReader {
       const Json* written = json.find(field.name);
       std::optional<Value> value = written != nullptr ? read(*written, field.type) : Value::defaultOf(field.type);
       if (!value) return std::nullopt;
+      reporter.spend(written != nullptr ? 1 : value->countParts());
       fields.push_back(std::move(*value));
     }
     return Value::of(type, std::move(fields));

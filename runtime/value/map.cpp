@@ -12,10 +12,12 @@ Slot* append(Object& map, Slot hash) {
   const uint64_t position = map.size++ + map.removed;
   uint32_t* buckets = bucketsOf(map);
   uint64_t bucket = hash >> (64 - map.bucketBits);
-  while (buckets[bucket] != 0) bucket = (bucket + 1) & ((uint64_t{1} << map.bucketBits) - 1);
+  const size_t width = map.itemBytes / sizeof(Slot);
+  // A removed entry's bucket is taken over, or a key that comes and goes would make its own search ever longer.
+  while (buckets[bucket] != 0 && map.slots()[buckets[bucket] * width - 1] != 0)
+    bucket = (bucket + 1) & ((uint64_t{1} << map.bucketBits) - 1);
   buckets[bucket] = static_cast<uint32_t>(position + 1);
 
-  const size_t width = map.itemBytes / sizeof(Slot);
   Slot* entry = map.slots() + position * width;
   entry[width - 1] = hash;
   return entry;

@@ -65,6 +65,11 @@ inline Slot* find(Slot map, Type type, Slot key) {
   return type.key() == kText ? find<true>(map, key) : find<false>(map, key);
 }
 
+// Hashing a long text is work.
+inline void chargeKey(Type type, Slot key, Fuel& fuel) {
+  if (type.key() == kText) fuel.chargeItems(sizeOf(key));
+}
+
 // Makes `owner` the map's only reference, and gives the slots of the key's value, which are 0 if the key is new.
 Slot* insert(Heap& heap, Slot& owner, Type type, Slot key);
 void remove(Heap& heap, Slot& owner, Type type, Slot key);

@@ -37,6 +37,12 @@ const Value* Value::field(std::string_view name) const {
   return nullptr;
 }
 
+size_t Value::countParts() const {
+  size_t parts = 1 + text_.size() / 64;
+  for (const Value& item : items_) parts += item.countParts();
+  return parts;
+}
+
 bool Value::fits(Type type) const {
   if (type_.untyped() != type.untyped()) return type_ == kInt && type == kFloat;
   if (type.isStruct() && items_.size() != type.fields().size()) return false;

@@ -66,6 +66,9 @@ class Value {
   // Null unless it is a struct with that field.
   const Value* field(std::string_view name) const;
 
+  // Itself and its items, at any depth, and one for each 64 bytes of text.
+  size_t countParts() const;
+
   // Whether it can be stored where `type` is needed: it is of that type, or an int where a float is needed.
   bool fits(Type type) const;
 

@@ -54,6 +54,7 @@ inline void Exists::run(ActionCall& call) {
 
 inline void SetState::run(ActionCall& call) {
   Store& store = call.store;
+  call.fuel.chargeItems(call.machine().leaves.size());
   const size_t queued = store.moves.size();
   store.setState(call.machine(), store.flow.row, static_cast<StateId>(call.input(0)),
                  static_cast<MoveMode>(call.instruction.mode));

@@ -23,10 +23,6 @@ void overwrite(const ActionCall& call, Type item, Slot* slots) {
   for (uint32_t i = 0; i < count; ++i) slots[first + i] = call.input(1 + i);
 }
 
-void chargeKey(ActionCall& call, Slot key) {
-  if (call.instruction.type.key() == kText) call.fuel.chargeItems(sizeOf(key));
-}
-
 }  // namespace
 
 void Equal::run(ActionCall& call) {
@@ -53,7 +49,7 @@ void ListAdd::run(ActionCall& call) {
 
 void MapGet::run(ActionCall& call) {
   const Type type = call.instruction.type;
-  chargeKey(call, call.input(1));
+  map::chargeKey(type, call.input(1), call.fuel);
   const Slot* entry = map::find(call.input(0), type, call.input(1));
   if (entry == nullptr && call.instruction.inputs == 2) {
     throw Fault(ErrorCode::OutOfRange,
@@ -67,7 +63,7 @@ void MapGet::run(ActionCall& call) {
 
 void MapSet::run(ActionCall& call) {
   const Type type = call.instruction.type;
-  chargeKey(call, call.input(0));
+  map::chargeKey(type, call.input(0), call.fuel);
   call.chargeChange();
   overwrite(call, type.value(), map::insert(*call.heap, call.output(0), type, call.input(0)));
 }

@@ -73,6 +73,7 @@ size_t Phases::resumeTickingTogether(std::span<const Schedule::Due> entries) {
 }
 
 void Phases::runTickWaits() {
+  const auto begunInThisTick = static_cast<ptrdiff_t>(store_.tickWaits.size());
   size_t patience = 1;
   for (std::span<const Schedule::Due> rest = ticking_; !rest.empty();) {
     store_.checkInterrupt();
@@ -87,6 +88,7 @@ void Phases::runTickWaits() {
     rest = rest.subspan(alone.size());
   }
   ticking_.clear();
+  std::rotate(store_.tickWaits.begin(), store_.tickWaits.begin() + begunInThisTick, store_.tickWaits.end());
 }
 
 }  // namespace etho

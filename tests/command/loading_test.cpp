@@ -50,6 +50,19 @@ TEST_F(Loading, UsesAreRelativeToTheirFileAndLoadedOnceEvenInACycle) {
   EXPECT_EQ(shell("cd lib/deep && etho run ../../levels/one.json").out, "b\na\n");
 }
 
+TEST_F(Loading, AFewBytesCannotStandForTooMuch) {
+  nlohmann::json file = {{"etho", 1}, {"name", "heavy"}};
+  file["structs"]["S0"]["x"] = "int";
+  for (int depth = 1; depth < 100; ++depth) file["structs"][concat("S", depth)]["x"] = concat("S", depth - 1);
+  for (int field = 0; field < 250; ++field) file["structs"]["Wide"][concat("f", field)] = "S99";
+  for (int variable = 0; variable < 300; ++variable) file["variables"][concat("v", variable)]["type"] = "Wide";
+  expectTextRefused(file.dump(), "values and instructions");
+}
+
+TEST_F(Loading, AnInputFileSaysWhatItIs) {
+  expectTextRefused(R"({"etho": 1, "actions": {"jump": "Space"}})", "this file maps input");
+}
+
 TEST_F(Loading, AccentsAndSpacesWorkInNamesAndPaths) {
   write("mes jeux/été/la porte.json", greeter("porte d entrée"));
   write("mes jeux/scène 1.scenario.json", R"({"etho": 1, "uses": ["été/la porte.json"],

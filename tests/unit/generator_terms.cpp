@@ -113,6 +113,9 @@ std::pair<std::string_view, Type> choose(const Productions& productions, Type ty
 
 std::string valueOf(const NodeDraft& node) { return concat("@", node.id, ".value"); }
 
+// Hides that a text is a state's name, which may be compared only with the names that it can have.
+std::string anyText(std::string_view term) { return concat("select(true, ", term, ", '')"); }
+
 }  // namespace
 
 NodeDraft& Draft::add(std::string_view type, std::string_view keys) {
@@ -155,13 +158,13 @@ TermWriter::TermWriter(Draft& draft) : draft_(draft), random_(draft.random), doo
   for (const auto* machines : {&draft.behavior.machines, &draft.scene.machines}) {
     for (const MachinePlan& machine : *machines) {
       ofBehavior_.push_back({concat("in_state('", machine.name, "', '", random_.among(machine.states), "')"), kBool});
-      ofBehavior_.push_back({concat("current_state('", machine.name, "')"), kText});
+      ofBehavior_.push_back({anyText(concat("current_state('", machine.name, "')")), kText});
       ofBehavior_.push_back({concat("time_in_state('", machine.name, "')"), kFloat});
       ofBehavior_.push_back(
           {concat("time_in_state('", machine.name, "', '", random_.among(machine.states), "')"), kFloat});
       if (!machine.regions.empty())
         ofBehavior_.push_back(
-            {concat("current_state('", machine.name, "', '", random_.among(machine.regions), "')"), kText});
+            {anyText(concat("current_state('", machine.name, "', '", random_.among(machine.regions), "')")), kText});
     }
   }
   if (draft.behavior.isNosy) addPublicVariables();
@@ -186,7 +189,8 @@ void TermWriter::addPublicVariables() {
 
 void TermWriter::offer(const NodeDraft& node, const std::vector<VariablePlan>& outputs, int chance) {
   for (const VariablePlan& output : outputs) {
-    if (random_.percent(chance)) offer(concat("@", node.id, ".", output.name), output.type);
+    const std::string term = concat("@", node.id, ".", output.name);
+    if (random_.percent(chance)) offer(output.type == kText ? anyText(term) : term, output.type);
   }
 }
 

@@ -36,11 +36,14 @@ FlowWriter::Piece FlowWriter::waitForEvent() {
 
 FlowWriter::Piece FlowWriter::tween() {
   const Type type = random_.oneOf({kFloat, kFloat, kVec2, kVec3});
+  const std::string whenBusy = busy();
   NodeDraft& node = draft_.add(
       "Tween", Text{terms_.expand(R"("in": {"from": ~T, "to": ~T, "seconds": )", type, 1), seconds(), R"(, "ease": ")",
-                    random_.oneOf({"linear", "in_out_quad", "out_bounce", "in_sine"}), "\"", busy(), "}"});
+                    random_.oneOf({"linear", "in_out_quad", "out_bounce", "in_sine"}), "\"", whenBusy, "}"});
   terms_.offer(node, {{"value", type}}, 100);
-  node.keys += loopBody({observe(concat("@", node.id, type == kFloat ? ".value" : ".value.y"))});
+  const Targets shown = {observe(concat("@", node.id, type == kFloat ? ".value" : ".value.y"))};
+  node.keys +=
+      whenBusy.empty() ? loopBody(shown) : concat(R"(, "out": {"body": )", listOf(shown), "}");  // It may not wait.
   return node;
 }
 

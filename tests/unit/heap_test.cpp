@@ -5,6 +5,8 @@
 
 #include <array>
 
+#include <algorithm>
+#include "runtime/value/map.hpp"
 #include "tests/unit/random.hpp"
 
 namespace etho::test {
@@ -115,6 +117,21 @@ TEST_F(HeapTest, TheLimitTripsWhenItIsNearlyFullAndSparesTheText) {
   EXPECT_EQ(textOf(text).find_first_not_of('x'), std::string_view::npos);
   heap.release(text);
   EXPECT_EQ(budget.used(), 0U);
+}
+
+TEST(Map, AKeyThatComesAndGoesKeepsToOneBucket) {
+  MemoryBudget budget(1 << 20);
+  Heap heap(budget);
+  const Type type = Type::map(kInt, kInt);
+  Slot owner = 0;
+  for (Slot key = 0; key < 600; ++key) map::insert(heap, owner, type, key);
+  for (int round = 0; round < 300; ++round) {
+    map::remove(heap, owner, type, 5);
+    map::insert(heap, owner, type, 5);
+  }
+  Object& object = *objectAt(owner);
+  const std::span<const uint32_t> buckets(map::bucketsOf(object), size_t{1} << object.bucketBits);
+  EXPECT_EQ(buckets.size() - std::count(buckets.begin(), buckets.end(), 0U), 600U);
 }
 
 }  // namespace

@@ -271,7 +271,8 @@ constexpr std::string_view kBehaviorDefinitions = R"json({
   "otherName": {"not": {"$ref": "#/definitions/standardName"}},
   "checkedNodes": {"properties": {"nodes": {"additionalProperties": {"$ref": "#/definitions/checkedNode"}}}},
   "checkedNode": {
-    "if": {"properties": {"type": {"allOf": [{"$ref": "#/definitions/identifier"}, {"$ref": "#/definitions/otherName"}]}}},
+    "if": {"properties": {"type": {"allOf": [{"$ref": "#/definitions/identifier"},
+                                             {"$ref": "#/definitions/otherName"}]}}},
     "else": {"$ref": "#/definitions/standardNode"}
   }
 })json";
