@@ -8,12 +8,12 @@ void declareDataNodes(Registry& nodes) {
 
   nodes.pure("Get variable", "The value of a variable. An expression can simply name it.")
       .setting("variable", Setting::Variable)
-      .value({kText}, kAny, [](Lowering& node) { return Operands(node.variable()); });
+      .value({kText}, kAny, [](Lowering& node) { return node.has(0) ? node.read(0) : Operands(node.variable()); });
 
-  nodes.exec("Set variable", "Sets a variable or, with a name like 'stats.hp' or 'position.x', a part of one.")
+  nodes.exec("Set variable", "Sets a variable or, with a path like 'position.x' or 'grid[y][x].hp', a part of one.")
       .setting("variable", Setting::Variable)
       .input("value", kAny)
-      .lower([](FlowLowering& node) { node.store(node.variable(), 1); });
+      .lower([](FlowLowering& node) { node.setVariable(1); });
 
   nodes.exec("Log", "Hands the host one line.").input("message", kAny).lower([](FlowLowering& node) {
     std::vector<Operand> parts;

@@ -31,7 +31,7 @@ inline auto changeInPlace(Op op, int inputs) {
   return [=](FlowLowering& node) {
     std::vector<Operand> arguments;
     for (int input = 1; input <= inputs; ++input) node.readInto(arguments, input);
-    node.code.emit(op, arguments, node.variable(), node.fieldOffset()).type = node.variableType();
+    node.code.emit(op, arguments, node.variable()).type = node.variableType();
   };
 }
 

@@ -116,6 +116,7 @@ void declareListQueries(Registry& nodes) {
 
   nodes.pure("List get", "An item of a list: list[index]. Indexes start at 0.")
       .in("list", "index")
+      .mark(&NodeType::indexes)
       .value({list, kInt}, kAny, [](Lowering& node) {
         const Operand items = node.read(0)[0];
         return node.code.listItem(items, node.read(1)[0], node.type(0));

@@ -76,12 +76,11 @@ void declareListNodes(Registry& nodes) {
       .input("item", kAny)
       .lower(changeInPlace(Op::ListAdd, 1));
 
-  nodes.exec("List set", "Replaces an item of a list variable, or one field of that item. Indexes start at 0.")
+  nodes.exec("List set", "Replaces an item of a list variable. Indexes start at 0.")
       .setting("variable", Setting::ListVariable)
       .input("index", kInt)
       .input("item", kAny)
-      .setting("field", Setting::Field)
-      .ifAbsent("the whole item")
+
       .lower(changeInPlace(Op::ListSet, 2));
 
   nodes.exec("List remove", "Removes an item from a list variable; those after it move up.")

@@ -54,12 +54,11 @@ void listValues(ProcedureCall& call) { listField(call, call.instruction.type.fie
 void declareMapNodes(Registry& nodes) {
   nodes.family("Maps");
 
-  nodes.exec("Map set", "Sets the value of a key in a map variable, or one field of that value. A new key goes last.")
+  nodes.exec("Map set", "Sets the value of a key in a map variable. A new key goes last.")
       .setting("variable", Setting::MapVariable)
       .input("key", kMapKey)
       .input("value", kMapValue)
-      .setting("field", Setting::Field)
-      .ifAbsent("the whole value")
+
       .lower(changeInPlace(Op::MapSet, 2));
 
   nodes.exec("Map remove", "Removes a key from a map variable, if it is there. The others keep their order.")
@@ -70,6 +69,7 @@ void declareMapNodes(Registry& nodes) {
   nodes.exec("Map clear", "Empties a map variable.").setting("variable", Setting::MapVariable).lower(emptyVariable);
 
   nodes.pure("Map get", "The value of a key, map[key], or the fallback if the map lacks the key.")
+      .mark(&NodeType::indexes)
       .in("map", "key", "fallback")
       .ifAbsent("a missing key stops the run")
       .value({kAnyMap, kMapKey, kMapValue}, kMapValue, get);

@@ -13,9 +13,7 @@ void containsText(ProcedureCall& call);
 void indexInText(ProcedureCall& call);
 void sliceText(ProcedureCall& call);
 
-inline void emptyVariable(FlowLowering& node) {
-  node.code.emit(Op::Assign, Operands{node.code.integer(0)}, node.variable());
-}
+inline void emptyVariable(FlowLowering& node) { node.setVariable({}); }
 
 // A negative number counts as 0.
 inline uint64_t asCount(Slot number) { return fromSlot<int64_t>(number) < 0 ? 0 : number; }

@@ -40,7 +40,7 @@ class Lowering {
 
   // What the node's settings name.
   virtual bool hasSubject() const = 0;
-  virtual Places variable() const = 0;
+  virtual Places variable() = 0;  // To change a list or a map, ask once all inputs are read.
   virtual Type variableType() const = 0;
   virtual uint32_t fieldOffset() const = 0;
   virtual BehaviorId behavior() const = 0;
@@ -79,6 +79,9 @@ class FlowLowering : public Lowering {
 
   // Running an output, waiting and coming to the node's end all do this by themselves.
   virtual void endReading() = 0;
+
+  // Sets the variable that the node names to an input or, with none, empties it.
+  virtual void setVariable(std::optional<int> input) = 0;
 
   // Evaluates an input for an instruction that takes the parts of a text and their format.
   virtual uint32_t readParts(int input, std::vector<Operand>& parts) = 0;

@@ -26,10 +26,10 @@ enum class Setting : uint8_t {
   Literal,       // A value of the input's type.
   Period,        // Seconds that do not round to 0.
   Choice,        // One of the input's `choices`.
-  Variable,      // Or a field of one, as in "stats.hp". T in the node's signature is its type.
+  Variable,      // Or a part of one, as in "team[i].hp". T in the node's signature is its type.
   ListVariable,  // T is the type of its items.
   MapVariable,   // The signature's map is its type.
-  Field,         // Of the items or values of the variable named before it. T, or V, is then its type.
+  Field,         // Of the items of the variable named before it. T is then its type.
   Machine,
   State,  // Of the machine named before it.
   Region,
@@ -115,6 +115,7 @@ struct NodeType {
   bool makesStruct = false;
   bool onlySteers = false;  // It has no effect of its own, so a pure function can have it.
   bool drawsRandom = false;
+  bool indexes = false;    // It is what [] stands for.
   bool canBeBusy = false;  // Its last input, unless left at its default, looks for flows that wait at the node.
   bool returns = false;    // It ends the call.
   std::optional<uint32_t> function;  // The graph that it calls, if it stands for a function.
@@ -140,6 +141,10 @@ inline Type substitute(Type pattern, Type generic) {
   if (pattern.base() == Type::Base::MapKey) generic = generic.key();
   if (pattern.base() == Type::Base::MapValue) generic = generic.value();
   return generic.withDepth(generic.depth() + pattern.depth());
+}
+
+constexpr bool namesVariable(Setting setting) {
+  return setting >= Setting::Variable && setting <= Setting::MapVariable;
 }
 
 }  // namespace etho

@@ -84,6 +84,7 @@ Instruction& Assembler::emit(Op op, std::span<const Operand> inputs, std::span<c
   instruction.outputs = static_cast<uint32_t>(outputs.size());
   instruction.extra = extra;
   instruction.site = site_;
+  instruction.isIndirect = !outputs.empty() && outputs[0].read() == opened_;
   for (const Operand input : inputs) operands.push_back(input);
   for (const Place output : outputs) operands.push_back(output);
   return instruction;
@@ -101,6 +102,13 @@ Operands Assembler::listItem(Operand list, Operand index, Type listType) {
   const Places item = temporaries(listType.item());
   emit(Op::ListGet, Operands{list, index}, item).type = listType;
   return item;
+}
+
+Place Assembler::open(Place whole, Type type, Operand key, uint32_t offset) {
+  const Place address = temporary();
+  emit(Op::Open, {key}, {whole, address}, offset).type = type;
+  opened_ = address;
+  return address;
 }
 
 void Assembler::run(Op op, const Procedure& procedure, std::span<const Operand> inputs, std::span<const Place> outputs,

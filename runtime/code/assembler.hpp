@@ -84,6 +84,9 @@ class Assembler {
                                            : compute(Op::Xor, {vector[index], bits(componentMask(type, index))});
   }
 
+  // Gives a place that stands for a list or a map inside another, as the output of the next instruction.
+  Place open(Place whole, Type type, Operand key, uint32_t offset);
+
   // Writes an Inspect or a Build. `generic` is what T stands for.
   void run(Op op, const Procedure& procedure, std::span<const Operand> inputs, std::span<const Place> outputs,
            Type generic);
@@ -157,6 +160,7 @@ class Assembler {
   std::unordered_map<Slot, Operand> plainConstants_;
   std::unordered_map<std::string, Operand> textConstants_;
   std::vector<OpenFrame> frames_;
+  Operand opened_;
   std::vector<Place> relays_;  // Hold references while several change hands.
   std::vector<LabelUse> labels_;
   std::vector<Skipped> skipped_;  // In order, and apart.

@@ -41,6 +41,7 @@ namespace etho {
   X(ListAdd, Ordered, kFails)          /* item -> list, in place                                          */ \
   X(MapGet, Own, kFails)               /* map, key, and a fallback if there is one -> value               */ \
   X(MapSet, Ordered, kFails)           /* key, the value's slots from `extra` on -> map, in place         */ \
+  X(Open, Ordered, kFails)             /* index or key -> list or map, and the address of an item's slot `extra` */ \
   X(Inspect, Own, kFails)              /* arguments -> result; a procedure that makes nothing             */ \
   X(Build, Ordered, kFails)            /* arguments -> owner; a procedure that makes or changes its value */ \
   X(MakeList, Ordered, kFails)         /* items -> owner                                                  */ \
@@ -134,9 +135,10 @@ struct Instruction {
   Op op = Op::End;
   Op test = Op::EqualInt;
   uint8_t mode = 0;
-  bool isTarget = false;  // Set once code is emitted: something leads here other than the instruction before.
-  Type type;              // Of what it works on; for a procedure, what T stands for.
-  uint32_t first = 0;     // Of its operands: the inputs, then the outputs.
+  bool isIndirect = false;  // Its first output holds the address, from an Open, of the list or map that it changes.
+  bool isTarget = false;    // Set once code is emitted: something leads here other than the instruction before.
+  Type type;                // Of what it works on; for a procedure, what T stands for.
+  uint32_t first = 0;       // Of its operands: the inputs, then the outputs.
   uint32_t inputs = 0;
   uint32_t outputs = 0;
   uint32_t extra = 0;

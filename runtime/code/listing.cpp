@@ -99,6 +99,7 @@ class Lister {
       case Op::Inspect:
       case Op::Build: return concat(" ", quote(program_.procedures[instruction.extra].name));
       case Op::Peek: return concat(" ", quote(program_.variables[static_cast<VariableId>(instruction.extra)].name));
+      case Op::Open:
       case Op::ListGet:
       case Op::ListSet:
       case Op::MapSet: return instruction.extra != 0 ? concat("+", instruction.extra) : "";

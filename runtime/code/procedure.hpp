@@ -11,7 +11,10 @@ namespace etho {
 struct ProcedureCall : KernelCall {
   // Inputs and outputs are counted in slots. Inputs only borrow their references.
   Slot& input(size_t index) const { return arguments[index]; }
-  Slot& output(size_t index) const { return arguments[instruction.inputs + index]; }
+  Slot& output(size_t index) const {
+    Slot& slot = arguments[instruction.inputs + index];
+    return index == 0 && instruction.isIndirect ? *reinterpret_cast<Slot*>(static_cast<uintptr_t>(slot)) : slot;
+  }
 
   // The slots of the value that begins at an input.
   ValueSlots value(size_t first, Type type) const {

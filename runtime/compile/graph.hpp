@@ -41,7 +41,7 @@ struct Subject {
 // What kind of thing the id of a node's subject is.
 inline Setting subjectKind(const NodeType& type) {
   const Setting first = type.inputs.empty() ? Setting::None : type.inputs[0].setting;
-  return first == Setting::ListVariable || first == Setting::MapVariable ? Setting::Variable : first;
+  return namesVariable(first) ? Setting::Variable : first;
 }
 
 // A value to compute. A term comes after its operands.

@@ -93,6 +93,11 @@ class NodeChecker {
     if (input->setting != Setting::None && input->setting != Setting::Machine && member.is(Json::Kind::Object)) {
       reporter_.error(member.location(), concat(quote(key.text), " is settled at load, so it must be a literal"));
       expression = invalidExpression(member);
+    } else if (namesVariable(input->setting) && member.is(Json::Kind::Text) &&
+               member.text().find('[') != std::string_view::npos) {
+      expression.first = static_cast<uint32_t>(items_.size());
+      parseExpression(member, items_, reporter_);
+      expression.size = static_cast<uint32_t>(items_.size()) - expression.first;
     } else if ((input->setting == Setting::Event || input->setting == Setting::Behavior) &&
                member.is(Json::Kind::Text)) {
       // Looked up now, since other nodes need the outputs that it decides.

@@ -5,6 +5,7 @@
 #include "runtime/compile/call_lowering.hpp"
 #include "runtime/compile/continuations.hpp"
 #include "runtime/compile/flows.hpp"
+#include "runtime/compile/path.hpp"
 
 namespace etho {
 namespace {
@@ -60,6 +61,20 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     }
     unit_.shop.program.spawns.push_back(std::move(plan));
     return static_cast<uint32_t>(unit_.shop.program.spawns.size()) - 1;
+  }
+
+  Places variable() override { return path_ ? Places{openPath(path_->indexes.size())} : InputLowering::variable(); }
+
+  void setVariable(std::optional<int> input) override {
+    if (!path_ && input) return store(variable(), *input);
+    const Operands value = input ? read(*input) : Operands{code.integer(0)};
+    if (!path_) return code.assign(variable(), value, variableType());
+
+    const Path::Index& last = path_->indexes.back();
+    Operands arguments{keys_.back()};
+    arguments.add(value);
+    code.emit(last.whole.isMap() ? Op::MapSet : Op::ListSet, arguments, Places{openPath(keys_.size() - 1)}, last.offset)
+        .type = last.whole;
   }
 
   Places output(int index) override {
@@ -212,6 +227,22 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     return uses;
   }
 
+  // Reads the indexes in the node's `variable`, which is its first input.
+  void readPath() {
+    const std::vector<Input>& inputs = node().type->inputs;
+    path_ = !inputs.empty() && namesVariable(inputs[0].setting) && has(0) ? Path::of(graph_, termOf(0)) : std::nullopt;
+    keys_.clear();
+    for (size_t i = 0; path_ && i < path_->indexes.size(); ++i) keys_.add(reader().read(path_->indexes[i].key));
+  }
+
+  // The list or map that so many of those lead to.
+  Place openPath(size_t count) {
+    Place whole = unit_.variable(path_->variable)[path_->offset];
+    for (size_t i = 0; i < count; ++i)
+      whole = code.open(whole, path_->indexes[i].whole, keys_[i], path_->indexes[i].offset);
+    return whole;
+  }
+
   void moveTo(NodeId id) {
     id_ = id;
     setInputs(node().inputs, node().subject);
@@ -222,6 +253,7 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     code.setSite(unit_.firstSite + id);
     reader().beginNode(false);
     if (node().is(NodeKind::Exec) && !node().type->stateEntries) enter({});
+    readPath();
     node().type->lower(*this);
     runWires(node().then, continuation_.breakTo);
     code.jump(continuation_.next);
@@ -285,6 +317,8 @@ class NodeLowering final : public InputLowering<FlowLowering> {
   uint32_t group_ = 0;
   NodeId id_ = 0;
   Continuation continuation_;
+  std::optional<Path> path_;
+  Operands keys_;
 };
 
 }  // namespace

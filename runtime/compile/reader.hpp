@@ -102,7 +102,7 @@ class InputLowering : public Interface {
 
   bool hasSubject() const override { return subject_.id != kAbsent; }
   Type generic() const override { return subject_.generic; }
-  Places variable() const override {
+  Places variable() override {
     return unit_.variable(static_cast<VariableId>(subject_.id)).part(subject_.offset, subject_.part);
   }
   Type variableType() const override { return subject_.part; }

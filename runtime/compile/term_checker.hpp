@@ -73,6 +73,7 @@ class TermChecker {
   bool arrange(const NodeType& type, const ExpressionItem& call, std::span<const Use> arguments,
                std::vector<Use>& inputs);
   bool lookUpVariable(Setting setting, const Name& path, Subject& subject);
+  bool takeVariable(Setting setting, const Name& path, VariableId variable, Type type, Subject& subject);
   bool followFields(const Name& path, size_t first, Type& type, uint16_t& offset);
   TermId portOf(NodeId id, const Name& port, Location place);
   TermId eventParameter(const ExpressionItem& item);

@@ -1,5 +1,6 @@
 // Fits terms to a node's inputs, and looks up what its settings name.
 #include <algorithm>
+#include "runtime/compile/path.hpp"
 #include "runtime/compile/scene_linker.hpp"
 #include "runtime/compile/term_checker.hpp"
 #include "runtime/value/literal.hpp"
@@ -44,7 +45,10 @@ bool TermChecker::lookUpVariable(Setting setting, const Name& path, Subject& sub
     return false;
   }
   if (!type.isValid() || !followFields(path, first.size() + 1, type, subject.offset)) return false;
+  return takeVariable(setting, path, *variable, type, subject);
+}
 
+bool TermChecker::takeVariable(Setting setting, const Name& path, VariableId variable, Type type, Subject& subject) {
   const bool needsList = setting == Setting::ListVariable;
   if (needsList ? !type.isList() : setting == Setting::MapVariable && !type.isMap()) {
     context_.reporter.error(path.location, concat("the variable ", quote(path.text), " is ", withArticle(type),
@@ -53,7 +57,8 @@ bool TermChecker::lookUpVariable(Setting setting, const Name& path, Subject& sub
   }
   subject.part = type;
   subject.generic = needsList ? type.item() : type;
-  return name(subject, variable);
+  subject.id = static_cast<uint32_t>(variable);
+  return true;
 }
 
 bool TermChecker::lookUpSetting(Setting setting, const Name& written, Subject& subject) {
@@ -87,13 +92,7 @@ bool TermChecker::lookUpSetting(Setting setting, const Name& written, Subject& s
           findState(context_.program.machines[static_cast<MachineId>(subject.id)], written, context_.reporter)
               .value_or(kNoState);
       return subject.state != kNoState;
-    case Setting::Field: {
-      if (subject.id == kAbsent) return false;
-      Type type = subject.part.isMap() ? subject.part.value() : subject.generic;
-      if (!followFields(written, 0, type, subject.fieldOffset)) return false;
-      subject.generic = subject.part.isMap() ? Type::map(subject.part.key(), type) : type;
-      return true;
-    }
+    case Setting::Field: return subject.id != kAbsent && followFields(written, 0, subject.generic, subject.fieldOffset);
     default: return lookUpVariable(setting, written, subject);
   }
 }
@@ -102,7 +101,18 @@ bool TermChecker::lookUpSetting(Setting setting, const Name& written, Subject& s
 bool TermChecker::settle(const Input& input, Use& use, Subject& subject) {
   const Term term = typing_[use.term];
   const ExpressionItem& item = *use.item;
-  use.term = kAbsent;
+  const TermId id = std::exchange(use.term, kAbsent);
+  if (namesVariable(input.setting) && item.kind != Item::Literal && item.kind != Item::Quoted) {
+    const Name written = item.json->name();
+    if (const std::optional<Path> path = Path::of(context_.graph, id)) {
+      application_.inputs[0] = id;
+      return takeVariable(input.setting, written, path->variable, term.type, subject);
+    }
+    context_.reporter.error(written.location,
+                            concat(quote(input.name), " must name a variable of this behavior, or a part of one"),
+                            "write it like 'hp', 'stats.hp' or 'grid[y][x]', in quotes");
+    return false;
+  }
   if (input.setting == Setting::Machine && term.kind == Kind::Machine) {
     subject.id = term.subject.id;
     return true;

@@ -150,6 +150,12 @@ class Store {
     tickWaits.push_back(schedule.entryOf(id));
     return registersOf(schedule[id]);
   }
+
+  // Removes that wait, if the flow has not come back to it.
+  void dropKeptWait() {
+    if (const WaitId id = schedule.find(std::exchange(flow.ticking, {}))) cancelWait(id, find(schedule[id].owner));
+  }
+
   static Slot* registersOf(const Wait& wait) { return wait.frames != 0 ? objectAt(wait.frames)->slots() : nullptr; }
 
   // Whether a wait for a tick holds nothing but numbers, of a flow in no call and no fork.

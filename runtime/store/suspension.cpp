@@ -6,7 +6,7 @@ namespace etho {
 
 void Store::abandonFlow() {
   abandonForks();
-  if (const WaitId kept = schedule.find(flow.ticking)) cancelWait(kept, flow.row);
+  dropKeptWait();
   for (const Operand owner : program.ownerRegisters) heap.release(std::exchange(slots_[program.slotOf(owner)], 0));
   for (; !spilledOwners_.empty(); spilledOwners_.pop_back()) {
     const auto [frame, position] = spilledOwners_.back();

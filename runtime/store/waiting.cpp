@@ -176,6 +176,7 @@ void Store::awaitTick(uint32_t frame, uint32_t resume) {
 
   keepFrames(frame);
   if (!flowMayWait()) return dropFlow();
+  if (flow.fork != 0) spendWork(1);  // One flow could otherwise begin and cancel any number, whose entries stay.
   const WaitId id = schedule.addUntimed();
   addWait(id, Wait::Kind::Tick, flow.row);
   tickWaits.push_back(schedule.entryOf(id));

@@ -9,6 +9,18 @@ namespace etho {
 namespace action {
 namespace {
 
+// Each gives the slots that the first input names, in an output that is the only reference to its list or map.
+Slot* openItem(ActionCall& call) {
+  const uint64_t index = checkedIndex(call.output(0), call.input(0));
+  return call.editList(call.instruction.type, 0).slots() + index * call.instruction.type.item().width();
+}
+
+Slot* openValue(ActionCall& call) {
+  map::chargeKey(call.instruction.type, call.input(0), call.fuel);
+  call.chargeChange();
+  return map::insert(*call.heap, call.output(0), call.instruction.type, call.input(0));
+}
+
 // Puts the inputs after the first in place of some of an item's slots.
 void overwrite(const ActionCall& call, Type item, Slot* slots) {
   const uint32_t first = call.instruction.extra;
@@ -35,16 +47,17 @@ void ListGet::run(ActionCall& call) {
   for (uint32_t i = 0; i < call.instruction.outputs; ++i) call.output(i) = slots[i];
 }
 
-void ListSet::run(ActionCall& call) {
-  const Type item = call.instruction.type.item();
-  const uint64_t index = checkedIndex(call.output(0), call.input(0));
-  overwrite(call, item, call.editList(call.instruction.type, 0).slots() + index * item.width());
-}
+void ListSet::run(ActionCall& call) { overwrite(call, call.instruction.type.item(), openItem(call)); }
 
 void ListAdd::run(ActionCall& call) {
   const Type item = call.instruction.type.item();
   Object& list = call.editList(call.instruction.type, sizeOf(call.output(0)) + 1);
   call.keep(0, item, list.slots() + list.size++ * item.width());
+}
+
+void Open::run(ActionCall& call) {
+  const Slot* item = call.instruction.type.isMap() ? openValue(call) : openItem(call);
+  call.output(1) = reinterpret_cast<uintptr_t>(item + call.instruction.extra);
 }
 
 void MapGet::run(ActionCall& call) {
@@ -61,12 +74,7 @@ void MapGet::run(ActionCall& call) {
   for (uint32_t i = 0; i < call.instruction.outputs; ++i) call.output(i) = value[i];
 }
 
-void MapSet::run(ActionCall& call) {
-  const Type type = call.instruction.type;
-  map::chargeKey(type, call.input(0), call.fuel);
-  call.chargeChange();
-  overwrite(call, type.value(), map::insert(*call.heap, call.output(0), type, call.input(0)));
-}
+void MapSet::run(ActionCall& call) { overwrite(call, call.instruction.type.value(), openValue(call)); }
 
 }  // namespace action
 

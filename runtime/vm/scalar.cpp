@@ -152,8 +152,10 @@ ScalarCode::ScalarCode(const Program& program) {
     if (info(instruction.op).has(OpInfo::kTarget)) {
       step.jump = static_cast<int32_t>((int64_t{instruction.extra} - at) * static_cast<int64_t>(sizeof(Step)));
     }
-    if (instruction.op >= Op::ListGet && instruction.op <= Op::MapSet && !hasListShortcut(instruction))
+    if (instruction.op >= Op::ListGet && instruction.op <= Op::Open && !hasListShortcut(instruction)) {
+      step.a = instruction.isIndirect ? 1 : 0;
       step.b = instruction.extra;
+    }
     if (instruction.op == Op::Link) step.a = instruction.extra;
     if (instruction.op == Op::Enter || instruction.op == Op::Function || instruction.op == Op::HostCall)
       step.b = instruction.extra;

@@ -55,6 +55,12 @@ Slot& operandOf(const Cpu& cpu, size_t index) {
   return (address & 1U) != 0 ? cpu.slot<Mode::Self>(address - 1) : cpu.slot<Mode::Slots>(address);
 }
 
+// The list or map that an instruction changes. Its `a` says whether it is indirect.
+Slot changedBy(const Cpu& cpu, size_t output) {
+  const Slot slot = operandOf(cpu, output);
+  return cpu.step->a != 0 ? *reinterpret_cast<const Slot*>(static_cast<uintptr_t>(slot)) : slot;
+}
+
 Slot* findItem(Slot list, Slot index) {
   return index < sizeOf(list) ? reinterpret_cast<Slot*>(objectAt(list)->bytes() + index * objectAt(list)->itemBytes)
                               : nullptr;
@@ -66,12 +72,24 @@ Slot* findValue(Slot map, Slot key) {
   return entry != nullptr ? entry + 1 : nullptr;
 }
 
+struct OpenItem {
+  static const Step* run(Cpu cpu) {
+    const Slot list = changedBy(cpu, 1);
+    const Slot* item = findItem(list, operandOf(cpu, 0));
+    if (item == nullptr || objectAt(list)->references != 1) [[unlikely]]
+      return cpu.handOver(handle<Act<action::Open>>);
+    cpu.slot<Mode::Slots>(cpu.state.addresses[cpu.step->firstAddress + 2]) =
+        reinterpret_cast<uintptr_t>(item + cpu.step->b);
+    return cpu.next();
+  }
+};
+
 // Gets or sets `kCount` slots of what a list has at an index, or a map at a key, from slot `b` on.
 
 template <bool kSets, size_t kCount, Slot* (*kFind)(Slot, Slot), class Body, bool kHasFallback>
 struct SomeSlots {
   static const Step* run(Cpu cpu) {
-    const Slot whole = operandOf(cpu, kSets ? 1 + kCount : 0);
+    const Slot whole = kSets ? changedBy(cpu, 1 + kCount) : operandOf(cpu, 0);
     const Slot key = operandOf(cpu, kSets ? 0 : 1);
     if (kFind == findValue<true> && sizeOf(key) >> Fuel::kItemsPerStepLog2 != 0) [[unlikely]]
       return cpu.handOver(handle<Act<Body>>);  // It costs steps.
@@ -271,6 +289,7 @@ Handler shortcut(const Program& program, uint32_t address, const Choice& choice)
     case Op::ListSet:
       if (hasListShortcut(instruction)) break;
       return someSlotsHandler<true, findItem, action::ListSet>(instruction, instruction.type.item());
+    case Op::Open: return instruction.type.isList() ? handle<OpenItem> : nullptr;
     case Op::MapGet:
       return (instruction.inputs > 2 ? mapHandler<false, action::MapGet, true>
                                      : mapHandler<false, action::MapGet>)(instruction);
@@ -299,7 +318,8 @@ Handler shortcut(const Program& program, uint32_t address, const Choice& choice)
 bool hasListShortcut(const Instruction& instruction) {
   if (instruction.op == Op::ListGet) return instruction.type.item().width() == 1;
   const bool changes = instruction.op == Op::ListSet || instruction.op == Op::ListAdd;
-  return changes && instruction.type.item().references().empty() && instruction.type.item().width() == 1;
+  return changes && !instruction.isIndirect && instruction.type.item().references().empty() &&
+         instruction.type.item().width() == 1;
 }
 
 Handler actionHandler(const Program& program, uint32_t address, const Choice& choice) {

@@ -53,7 +53,7 @@ class Phases {
   };
 
   [[gnu::always_inline]] void takeTick(auto runs) {
-    if (!store_.schedule.empty()) runDueWaits();
+    if (!store_.schedule.empty() || !store_.tickWaits.empty()) runDueWaits();
     ++store_.fixed(kOccasion);
     for (const Turn& turn : turns_) {
       if (turn.crowd != nullptr) {
@@ -84,7 +84,7 @@ class Phases {
   void runDueWaits();
   void runTickWaits();
   bool mayGoOn(Row row) const;
-  void dropKeptWait();
+
   void resumeTicking(const Schedule::Due& entry);
   size_t resumeTickingTogether(std::span<const Schedule::Due> entries);
   void resume(WaitId id);

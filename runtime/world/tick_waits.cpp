@@ -14,12 +14,6 @@ bool Phases::mayGoOn(Row row) const {
   return !row.is(&Chunk::suspended) && (!store_.clocks.differ() || store_.clocks.runs(row));
 }
 
-// Removes the wait that the last flow has gone on from, unless it waits there again.
-void Phases::dropKeptWait() {
-  if (const WaitId id = store_.schedule.find(std::exchange(store_.flow.ticking, {})))
-    store_.cancelWait(id, store_.find(store_.schedule[id].owner));
-}
-
 void Phases::resumeTicking(const Schedule::Due& entry) {
   if (!store_.schedule.lasts(entry)) return;
   const Wait& wait = store_.schedule[entry.wait];
@@ -30,7 +24,7 @@ void Phases::resumeTicking(const Schedule::Due& entry) {
   store_.flow.begin(wait.visit);
   store_.interruptWait(entry.wait, row);
   hearing_.runFlow(resume, row);
-  dropKeptWait();
+  store_.dropKeptWait();
   store_.flow.end();
   hearing_.deliverMoves();
 }
@@ -65,10 +59,10 @@ size_t Phases::resumeTickingTogether(std::span<const Schedule::Due> entries) {
   job.frames = frames.data();
   auto next = entries.begin();
   const Mask done = hearing_.tryWide(job, first.instance().behavior(), *first.chunk, lanes, [&](Row /*row*/) {
-    dropKeptWait();
+    store_.dropKeptWait();
     store_.flow.ticking = schedule.tokenOf(next++->wait);
   });
-  dropKeptWait();
+  store_.dropKeptWait();
   return countLanes(done);
 }
 

@@ -85,7 +85,11 @@ FlowWriter::Piece FlowWriter::changeList(const VariablePlan& list) {
   if (!draft_.behavior.isPure() && random_.percent(15))
     return draft_.add("Shuffle", concat(R"("in": {"variable": ")", list.name, R"("})"));
   if (list.type.item().isStruct() && random_.percent(30))
-    return onlyIf(length + " > 0", {add("List set", index + R"(, "field": "body", "item": ~B)").id});
+    return onlyIf(length + " > 0",
+                  {draft_
+                       .add("Set variable", terms_.expand(concat(R"("in": {"variable": ")", list.name, "[$i % ", length,
+                                                                 R"(].body", "value": ~B})")))
+                       .id});
   if (random_.percent(40)) {
     const NodeDraft& change =
         random_.percent(70) ? add("List set", index + R"(, "item": ~T)") : add("List remove", index);
@@ -105,8 +109,8 @@ FlowWriter::Piece FlowWriter::changeMap(const VariablePlan& map) {
   };
   if (random_.percent(30)) return add("Map remove", "");
   if (!map.type.value().isStruct() || random_.percent(70)) return add("Map set", R"(, "value": ~T)");
-  return onlyIf(concat("contains(", map.name, ", ", key, ")"),
-                {add("Map set", R"(, "field": "count", "value": ~i)").id});
+  return draft_.add("Set variable", concat(R"("in": {"variable": ")", map.name, "[", key, R"(].count", "value": )",
+                                           terms_.expand("~i"), "}"));
 }
 
 // Never a text, which could grow without end.

@@ -258,7 +258,7 @@ TEST(Generator, WritesTheSameFilesEverywhere) {
       for (const char byte : text) hash = hash * 1099511628211U + static_cast<unsigned char>(byte);
     }
   }
-  EXPECT_EQ(hash, 3499952869508109466U);
+  EXPECT_EQ(hash, 8202947021778591821U);
 }
 
 }  // namespace

@@ -69,6 +69,21 @@ TEST(SteadyTick, WithMoves) {
     "entered": { "type": "On state entered", "in": { "machine": "mood" }, "out": { "cross": "say" } })x");
 }
 
+TEST(SteadyTick, WithTweensAndForks) {
+  expectSteady(R"x(
+    "work": { "type": "Cooldown", "in": { "seconds": 0.3 }, "out": { "ready": "fork" } },
+    "fork": { "type": "Fork", "in": { "until": "first" }, "out": { "a": "slide", "b": "hear" }, "then": "fade" },
+    "slide": { "type": "Tween", "in": { "from": 0, "to": 1, "seconds": 0.2 } },
+    "hear": { "type": "Wait for event", "in": { "event": "ping", "timeout": 5 } },
+    "fade": { "type": "Tween", "in": { "from": 1, "to": 0, "seconds": 0.2 }, "then": "say" })x");
+}
+
+TEST(SteadyTick, WithWaitsThatAreCancelledBeforeAnyTickSeesThem) {
+  expectSteady(R"x(
+    "work": { "type": "Fork", "in": { "until": "first" }, "out": { "a": "never", "b": "say" } },
+    "never": { "type": "Wait until", "in": { "condition": { "expr": "age < 0" } } })x");
+}
+
 TEST(SteadyTick, WithWaitsThatEndOrAreCancelledAndTimers) {
   expectSteady(R"x(
     "work": { "type": "Set state",
