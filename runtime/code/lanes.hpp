@@ -92,7 +92,8 @@ void forLanesAround(Mask lanes, Visit&& visit) {
   });
 }
 
-#if defined(__x86_64__) && defined(__GNUC__)
+// Under the sanitizers nothing is vectorised, so three builds would only take three times as long.
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(ETHO_SANITIZED)
 #define ETHO_BUILT_FOR(features) [[gnu::target(features), gnu::flatten]]
 #else
 #define ETHO_BUILT_FOR(features)

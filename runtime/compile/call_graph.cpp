@@ -41,12 +41,13 @@ CallGraph::CallGraph(const std::vector<Graph>& graphs) : calls_(graphs.size()) {
       });
   recursive_.resize(order_.groups.size());
   waits_.resize(order_.groups.size());
-  for (auto caller = order_.nodes.rbegin(); caller != order_.nodes.rend(); ++caller) {
-    const uint32_t cycle = order_.groupOf[*caller];
-    if (hasWait[*caller]) waits_[cycle] = true;
-    for (const Call& call : calls_[*caller]) {
+  for (size_t at = order_.nodes.size(); at-- > 0;) {
+    const uint32_t caller = order_.nodes[at];
+    const uint32_t cycle = order_.groupOf[caller];
+    if (hasWait[caller]) waits_[cycle] = true;
+    for (const Call& call : calls_[caller]) {
       if (call.whenCalled && waits(call.callee)) waits_[cycle] = true;
-      if (call.whenCalled && inOneCycle(*caller, call.callee)) recursive_[cycle] = true;
+      if (call.whenCalled && inOneCycle(caller, call.callee)) recursive_[cycle] = true;
     }
   }
 }

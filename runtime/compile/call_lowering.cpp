@@ -212,14 +212,15 @@ void planCalls(bool optimize, Workshop& shop) {
   shop.writtenOut.resize(shop.graphs.size());
   std::vector<size_t> sizes(shop.graphs.size(), kLargestWrittenOut + 1);  // So a cycle is never small.
   const std::vector<uint32_t>& order = shop.calls.callersFirst();
-  for (auto caller = order.rbegin(); caller != order.rend(); ++caller) {
-    const Graph& graph = shop.graphs[*caller];
+  for (size_t at = order.size(); at-- > 0;) {
+    const uint32_t caller = order[at];
+    const Graph& graph = shop.graphs[caller];
     size_t size =
         graph.nodes.size() + graph.wires.size() + graph.terms.size() / 2 + variablesOf(graph, shop.program).size();
-    for (const CallGraph::Call& call : shop.calls.callsOf(*caller)) size += call.whenCalled ? sizes[call.callee] : 0;
-    if (!shop.calls.waits(*caller) && hasSmallDeclarations(graph, shop.program))
-      sizes[*caller] = std::min(size, sizes[*caller]);
-    shop.writtenOut[*caller] = optimize && sizes[*caller] <= kLargestWrittenOut;
+    for (const CallGraph::Call& call : shop.calls.callsOf(caller)) size += call.whenCalled ? sizes[call.callee] : 0;
+    if (!shop.calls.waits(caller) && hasSmallDeclarations(graph, shop.program))
+      sizes[caller] = std::min(size, sizes[caller]);
+    shop.writtenOut[caller] = optimize && sizes[caller] <= kLargestWrittenOut;
   }
 }
 

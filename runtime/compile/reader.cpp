@@ -70,7 +70,7 @@ const Operands* Reader::known(TermId term) const {
 Operands Reader::read(TermId term) {
   beginReading();
   if (const Operands* value = known(term)) return *value;
-  const Operands value = unit_.plan[term].routine ? callRoutine(term) : evaluate(term);
+  Operands value = unit_.plan[term].routine ? callRoutine(term) : evaluate(term);
   if (unit_.plan[term].shared) known_[term] = {value, code_.position(), reading_};
   return value;
 }

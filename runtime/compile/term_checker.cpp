@@ -16,6 +16,13 @@ std::optional<uint32_t> number(std::optional<Id> id) {
   return id ? std::optional(static_cast<uint32_t>(*id)) : std::nullopt;
 }
 
+std::string usageOf(const NodeType& type, std::string_view name) {
+  std::string ports;
+  for (const Input& input : type.inputs)
+    ports += concat(ports.empty() ? "" : ", ", printable(input.name), type.makesStruct ? " = ..." : "");
+  return concat("write ", name, "(", ports, ")");
+}
+
 Name portName(const ExpressionItem& item) {
   return {item.port, item.json->locate(item.port.data() - item.json->text().data(), item.port.size())};
 }
@@ -129,10 +136,7 @@ bool TermChecker::arrange(const NodeType& type, const ExpressionItem& call, std:
   const auto inOrder =
       static_cast<size_t>(std::find_if(arguments.begin(), arguments.end(), isNamed) - arguments.begin());
   const auto wrong = [&](Location place, const std::string& message) {
-    std::string ports;
-    for (const Input& input : type.inputs)
-      ports += concat(ports.empty() ? "" : ", ", printable(input.name), type.makesStruct ? " = ..." : "");
-    reporter.error(place, message, concat("write ", call.name, "(", ports, ")"));
+    reporter.error(place, message, usageOf(type, call.name));
     return false;
   };
   const auto wrongCount = [&] {

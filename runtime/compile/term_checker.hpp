@@ -58,7 +58,7 @@ class TermChecker {
   Use evaluateCondition(std::span<const ExpressionItem> expression, bool hasEvent, std::optional<EventId> event);
 
   // Looks up what a setting names.
-  bool lookUpSetting(Setting setting, const Name& name, Subject& subject);
+  bool lookUpSetting(Setting setting, const Name& written, Subject& subject);
 
   // `inputs` has an entry for each of the type's. The result is good until the next call.
   const Application& apply(const NodeType& type, std::span<Use> inputs, std::string_view spelling, Location location,

@@ -68,7 +68,7 @@ class Clocks {
 
   void beginToDiffer();
   void setPaces(Time dt);
-  void advanceInstance(Row row, Scaled& scaled);
+  void advanceInstance(Row row, Scaled& own);
   ClockId clockOf(Row row) const;
   void setElapsed(Time elapsed);
 

@@ -74,12 +74,13 @@ void Store::cancelBranches(WaitId fork) {
 
 void Store::enterFork(WaitId fork) {
   flow.fork = fork;
-  for (forksEntered_.clear(); fork != 0; fork = ties_[fork].fork) forksEntered_.push_back(fork);
+  for (; fork != 0; fork = ties_[fork].fork) forksEntered_.push_back(fork);
   spendWork(static_cast<int64_t>(forksEntered_.size()) - 1);
-  for (auto outer = forksEntered_.rbegin(); outer != forksEntered_.rend(); ++outer) {
-    ties_[*outer].isRunning = true;
-    spendWork(static_cast<int64_t>(sizeOf(schedule[*outer].frames) >> Fuel::kItemsPerStepLog2));
-    restoreFrames(std::exchange(schedule[*outer].frames, 0));
+  for (; !forksEntered_.empty(); forksEntered_.pop_back()) {
+    const WaitId outer = forksEntered_.back();
+    ties_[outer].isRunning = true;
+    spendWork(static_cast<int64_t>(sizeOf(schedule[outer].frames) >> Fuel::kItemsPerStepLog2));
+    restoreFrames(std::exchange(schedule[outer].frames, 0));
   }
 }
 

@@ -3,8 +3,7 @@
 
 #include <cstdint>
 
-namespace etho {
-namespace random {
+namespace etho::random {
 
 // A draw adds this to the stream's state, and gives the new state, mixed.
 inline constexpr uint64_t kStep = 0x9E3779B97F4A7C15U;
@@ -29,6 +28,4 @@ constexpr uint64_t upTo(uint64_t state, uint64_t most) {
   return static_cast<uint64_t>(mix(state) * (static_cast<unsigned __int128>(most) + 1) >> 64U);
 }
 
-}  // namespace random
-
-}  // namespace etho
+}  // namespace etho::random

@@ -5,8 +5,7 @@
 #include "runtime/vm/actions.hpp"
 #include "schema/text.hpp"
 
-namespace etho {
-namespace action {
+namespace etho::action {
 namespace {
 
 // Each gives the slots that the first input names, in an output that is the only reference to its list or map.
@@ -76,6 +75,4 @@ void MapGet::run(ActionCall& call) {
 
 void MapSet::run(ActionCall& call) { overwrite(call, call.instruction.type.value(), openValue(call)); }
 
-}  // namespace action
-
-}  // namespace etho
+}  // namespace etho::action

@@ -34,7 +34,8 @@ class Warnings : public CommandTest {
     EXPECT_THAT(found["errors"], IsEmpty()) << found["errors"];
     Lines places;
     for (const nlohmann::json& warning : found["warnings"]) {
-      if (warning["code"] == code) places.push_back(warning["node"] == "" ? warning["message"] : warning["node"]);
+      if (warning["code"] == code)
+        places.push_back(warning["node"].get<std::string>().empty() ? warning["message"] : warning["node"]);
     }
     return places;
   }
