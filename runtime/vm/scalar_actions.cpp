@@ -226,7 +226,7 @@ struct SwapFrame {
       return cpu.handOver(handle<Act<action::Spill>>);
     const Address* carried = cpu.state.addresses + cpu.step->firstAddress;
     std::array<Slot, kValues> values{};
-    for (size_t i = 0; i < kValues; ++i) values[i] = cpu.slot<Mode::Slots>(carried[i]);
+    for (size_t i = 0; i < kValues; ++i) values[i] = cpu.slot<Mode::Slots>(i + 1 == kValues ? cpu.step->b : carried[i]);
 
     // Slot by slot: a wider load would have to wait for the narrow stores before it.
     volatile Slot* registers = &cpu.slot<Mode::Slots>(cpu.step->a);
@@ -238,7 +238,8 @@ struct SwapFrame {
         registers[i] = kept[i];
       }
     }
-    for (size_t i = 0; i < kValues; ++i) cpu.slot<Mode::Slots>(carried[kValues + i]) = values[i];
+    for (size_t i = 0; i < kValues; ++i)
+      cpu.slot<Mode::Slots>(i == 0 ? cpu.step->result : carried[kValues + i]) = values[i];
     ++cpu.step;
     return Then::run(cpu);
   }
