@@ -118,7 +118,9 @@ class Type {
   }
   std::span<const uint16_t> referencesInFields() const;
 
-  constexpr bool operator==(const Type&) const = default;
+  constexpr bool operator==(const Type& other) const {
+    return base_ == other.base_ && depth_ == other.depth_ && (base_ < Base::Instance || shape_ == other.shape_);
+  }
 
  private:
   struct Shape;

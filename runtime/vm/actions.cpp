@@ -23,7 +23,7 @@ inline void writeParts(const ActionCall& call, size_t firstPart, TextWriter& wri
 
 // Whether the text being made begins with its owner's present one, and needs that for nothing else.
 bool extendsOwner(const ActionCall& call) {
-  const Slot text = call.output(0);
+  const Slot text = call.result();
   if (text == 0 || call.instruction.inputs == 0 || call.input(0) != text || objectAt(text)->references != 1)
     return false;
   for (uint32_t i = 1; i < call.instruction.inputs; ++i) {
@@ -33,7 +33,7 @@ bool extendsOwner(const ActionCall& call) {
 }
 
 void finishDraft(ActionCall& call) {
-  call.heap->release(std::exchange(call.output(0), std::exchange(call.store.draft, 0)));
+  call.heap->release(std::exchange(call.result(), std::exchange(call.store.draft, 0)));
 }
 
 void post(ActionCall& call, Message::Kind kind, Instance to, size_t firstInput) {
@@ -73,7 +73,7 @@ void MakeList::run(ActionCall& call) {
 }
 
 void Join::run(ActionCall& call) {
-  Slot& text = call.output(0);
+  Slot& text = call.result();
   const bool extends = extendsOwner(call);
   TextWriter writer(extends ? text : call.store.draft, *call.heap, call.store.names, call.fuel);
   writeParts(call, extends ? 1 : 0, writer);

@@ -11,6 +11,9 @@
 namespace etho {
 
 struct ActionCall : ProcedureCall {
+  // For an action that is never indirect, and should not wait to learn that.
+  Slot& result() const { return arguments[instruction.inputs]; }
+
   const Machine& machine() const { return store.program.machines[static_cast<MachineId>(instruction.extra)]; }
 
   uint32_t nextAddress() const {
