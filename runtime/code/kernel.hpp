@@ -51,6 +51,8 @@ struct HostLink {
   void* context = nullptr;
   Token token{};
   std::optional<Fault> fault;  // Kept here until the function has returned, so that nothing unwinds through a host.
+  uint64_t ticks = 0;          // And fixed ticks, that have ended.
+  uint64_t resimulatesUntil = 0;
 };
 
 // None of these throws.
@@ -85,6 +87,9 @@ class Self {
   }
 
   World& world() const { return *host_.world; }
+
+  // Whether this has happened before, in ticks that were rolled back; see World::isResimulating().
+  bool isResimulating() const { return host_.ticks < host_.resimulatesUntil; }
 
  private:
   const Slot* slots_;

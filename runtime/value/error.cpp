@@ -7,9 +7,10 @@
 namespace etho {
 
 std::string_view name(ErrorCode code) {
-  constexpr std::array<std::string_view, 10> kNames = {
-      "endless-loop",  "too-deep",    "out-of-memory", "division-by-zero", "out-of-range",
-      "unknown-state", "no-instance", "host-error",    "interrupted",      "refused"};
+  constexpr std::array<std::string_view, 13> kNames = {
+      "endless-loop",  "too-deep",     "out-of-memory",  "division-by-zero", "out-of-range",
+      "unknown-state", "no-instance",  "host-error",     "interrupted",      "refused",
+      "bad-save",      "save-too-new", "would-lose-data"};
   return kNames[static_cast<size_t>(code)];
 }
 

@@ -21,6 +21,9 @@ enum class ErrorCode : uint8_t {
   HostError,    // One of the host's nodes failed.
   Interrupted,  // By World::interrupt().
   Refused,      // The host's call was wrong. It did nothing, and the world runs on.
+  BadSave,      // Like the two that follow, a refusal too.
+  SaveTooNew,
+  WouldLoseData,
 };
 
 // As scenarios spell it: "endless-loop".

@@ -11,7 +11,10 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include <limits>
+#include "runtime/save/report.hpp"
+#include "runtime/save/snapshot.hpp"
 #include "runtime/value/clock.hpp"
 #include "runtime/value/error.hpp"
 #include "runtime/value/value.hpp"
@@ -38,6 +41,13 @@ class [[nodiscard]] Status {
 struct Argument {
   std::string name;
   Value value;
+};
+
+// A call of a latent node that the host has still to complete.
+struct PendingCall {
+  Token token{};
+  Instance instance;
+  std::string_view node;  // Its type, as "game:Move to".
 };
 
 // Each call that returns a Status is a phase (rule 4.4): all that it causes has happened when it returns.
@@ -126,6 +136,35 @@ class World {
   // its waits that fell due meanwhile end in the next tick.
   Status resume(Instance instance);
   bool isSuspended(Instance instance) const;
+
+  // The whole world, as bytes that later releases and edited graphs can load. Like the five calls that follow, it
+  // cannot be made from inside another call.
+  Result<std::string, Error> save(SaveFormat format = SaveFormat::Json);
+
+  // Puts a save, in either format, in place of all that the world holds, even if that has stopped. If something cannot
+  // be kept, it goes ahead only if `accept` returns true. If it fails, the world is as it was, unless a flow that hears
+  // a machine enter a new state stops it.
+  Result<RestoreReport, Error> load(std::string_view save,
+                                    const std::function<bool(const RestoreReport&)>& accept = {});
+
+  // Goes on with other graphs, keeping what it can. Look up the handles of variables, events and states again.
+  Result<RestoreReport, Error> reload(const Library& library);
+
+  Status snapshot(Snapshot& into);
+
+  // Also revives a world that has stopped.
+  Status rollBack(const Snapshot& to);
+
+  // The same on every platform for worlds that are in the same state. Tokens and attached objects do not count.
+  Result<uint64_t, Error> hash();
+
+  // True from rollBack() until the world has done as many ticks and fixed ticks as before, or as it is set here.
+  bool isResimulating() const;
+  void setResimulating(bool resimulating);
+
+  // In world order, and in the order begun.
+  std::vector<Instance> instances() const;
+  std::vector<PendingCall> pendingCalls() const;
 
   // Stops the run, with the error `interrupted`, if a call is going on. Any thread may call this.
   void interrupt();
