@@ -54,11 +54,11 @@ void switchOnValue(FlowLowering& node) {
 template <class BeginPass>
 void count(FlowLowering& node, Operand from, Operand to, int indexOutput, BeginPass beginPass) {
   Assembler& code = node.code;
-  const Place index = (node.isRead(indexOutput) ? node.output(indexOutput) : node.flowRegisters(kInt))[0];
+  const Place index = (node.isRead(indexOutput) ? node.output(indexOutput) : node.flowRegisters({"index"}))[0];
   const Label pass = code.label();
   const Label done = code.label();
-  if (!to.in(Space::Constant)) {
-    const Places end = node.flowRegisters(kInt);
+  if (!to.in(Space::Constant) || node.leadsToWait()) {  // An edit may change a constant meanwhile.
+    const Places end = node.flowRegisters({"end"});
     code.copy(end, {to});
     to = end[0];
   }
@@ -80,7 +80,7 @@ void forRange(FlowLowering& node) {
 void forEach(FlowLowering& node) {
   Assembler& code = node.code;
   const Type type = node.type(0);
-  const Places list = node.flowRegisters(type);
+  const Places list = node.flowRegisters({"list", type});
   node.store(list, 0);
   count(node, code.integer(0), code.compute(Op::Length, {list[0]}), 1, [&](Operand index) {
     if (node.isRead(0)) code.assign(node.output(0), code.listItem(list[0], index, type), type.item());
@@ -96,7 +96,7 @@ void forEachEntry(FlowLowering& node) {
   std::array<Places, 2> lists;
   for (int part = 0; part < 2; ++part) {
     if (!node.isRead(part)) continue;
-    lists[part] = node.flowRegisters(kInt.list());
+    lists[part] = node.flowRegisters({part == 0 ? "keys" : "values", type.fields()[part].type.list()});
     code.emit(Op::Drop, {}, {lists[part][0]});
     code.run(Op::Build, procedures[part], map, lists[part], type);
   }
@@ -119,15 +119,16 @@ void whileTrue(FlowLowering& node) {
 }
 
 void forget(FlowLowering& node) { node.code.copy({node.memory()}, {node.code.integer(0)}); }
-void flip(FlowLowering& node) { node.code.emit(Op::Not, {node.memory()}, {node.memory()}); }
+void flip(FlowLowering& node, Place memory) { node.code.emit(Op::Not, {memory}, {memory}); }
 
-// A gate's memory says whether it differs from how it began.
-Operand gateMemory(FlowLowering& node, bool open) {
+// It says whether the gate differs from how it began.
+Place gateMemory(FlowLowering& node) { return node.memory(node.literal(0)->asBool()); }
+Operand gateMemoryWhen(FlowLowering& node, bool open) {
   return node.code.integer(node.literal(0)->asBool() == open ? 0 : 1);
 }
 
 auto setGate(bool open) {
-  return [open](FlowLowering& node) { node.code.copy({node.memory()}, {gateMemory(node, open)}); };
+  return [open](FlowLowering& node) { node.code.copy({gateMemory(node)}, {gateMemoryWhen(node, open)}); };
 }
 
 void cooldown(FlowLowering& node) {
@@ -235,9 +236,9 @@ void declareFlowNodes(Registry& nodes) {
       .withElse()
       .sideEntry("open", setGate(true))
       .sideEntry("close", setGate(false))
-      .sideEntry("toggle", flip)
+      .sideEntry("toggle", [](FlowLowering& node) { flip(node, gateMemory(node)); })
       .lower([](FlowLowering& node) {
-        runEither(node, {Op::EqualInt, node.memory(), gateMemory(node, true)}, "pass", "");
+        runEither(node, {Op::EqualInt, gateMemory(node), gateMemoryWhen(node, true)}, "pass", "");
       });
 
   nodes.exec("Flip flop", "Runs 'a' and 'b' by turns for this instance. After the entry 'reset', 'a' is next.")
@@ -246,7 +247,7 @@ void declareFlowNodes(Registry& nodes) {
       .execOutput("b")
       .sideEntry("reset", forget)
       .lower([](FlowLowering& node) {
-        flip(node);
+        flip(node, node.memory());
         node.provide(0, {node.memory()});
         runEither(node, {Op::EqualInt, node.memory(), node.code.integer(1)}, "a", "b");
       });

@@ -13,6 +13,17 @@ Operand nameOf(Operand state, Lowering& node) {
   return node.code.compute(Op::Pick, {state}, node.machine().stateNames);
 }
 
+// An output may move the machine, and the later ones still go by the state that it was in.
+Operand keepLeaf(FlowLowering& node, StateId inRegion) {
+  const StateTree& tree = *node.machine().tree;
+  StateId top = inRegion;
+  while (top != kNoState && tree[tree[top].parent].regions.empty()) top = tree[top].parent;
+  const Places kept =
+      node.flowRegisters({concat("leaf", top != kNoState ? "." : "", tree[top].name), kInt, kNoState, true});
+  node.code.copy(kept, {node.machine().leafOf(inRegion).read()});
+  return kept[0];
+}
+
 // Runs the output of the one outermost state among `ports` that is active, then those inside it, and goes to `done`.
 // Falls through if there is none. Recurses as deep as states are nested.
 void runActive(FlowLowering& node, std::span<const ExecPort> ports, Operand leaf, Label done) {
@@ -35,16 +46,13 @@ void runActive(FlowLowering& node, std::span<const ExecPort> ports, Operand leaf
 void branchOnRegions(FlowLowering& node) {
   Assembler& code = node.code;
   const Machine& machine = node.machine();
-  std::map<uint32_t, Operand> leaves;  // Kept, since an output may move the machine.
+  std::map<uint32_t, Operand> leaves;
   const auto isActive = [&](const ExecPort& port) {
     return code.isActive(machine, stateOf(port), leaves.at((*machine.tree)[stateOf(port)].region));
   };
   for (const ExecPort& port : node.wired()) {
     const auto [entry, isNew] = leaves.try_emplace((*machine.tree)[stateOf(port)].region);
-    if (!isNew) continue;
-    const Places kept = node.flowRegisters(kInt);
-    code.copy(kept, {machine.leafOf(stateOf(port)).read()});
-    entry->second = kept[0];
+    if (isNew) entry->second = keepLeaf(node, stateOf(port));
   }
 
   const Label some = code.label();
@@ -70,12 +78,8 @@ void branchOnState(FlowLowering& node) {
   const auto isInRegion = [&](const ExecPort& port) { return (*node.machine().tree)[stateOf(port)].region != 0; };
   if (std::any_of(ports.begin(), ports.end(), isInRegion)) return branchOnRegions(node);
 
-  Operand leaf = node.machine().leaves[0].read();
-  if (std::adjacent_find(ports.begin(), ports.end(), holds) != ports.end()) {
-    const Places kept = node.flowRegisters(kInt);  // An outer state's output may move the machine.
-    node.code.copy(kept, {leaf});
-    leaf = kept[0];
-  }
+  const bool nests = std::adjacent_find(ports.begin(), ports.end(), holds) != ports.end();
+  const Operand leaf = nests ? keepLeaf(node, kNoState) : node.machine().leaves[0].read();
   const Label done = node.code.label();
   runActive(node, ports, leaf, done);
   node.runElse();
@@ -110,8 +114,8 @@ void hearMove(FlowLowering& node, bool catchesUp) {
     listening.state = state;
     listening.catchesUp = catchesUp;
     node.listen(listening);
-    if (node.isRead(0)) node.provide(0, {nameOf(kHeardState, node)});
-    if (node.isRead(1)) node.provide(1, {nameOf(kOtherLeaf, node)});
+    node.provideState(0, kHeardState);
+    node.provideState(1, kOtherLeaf);
   };
   const Label done = code.label();
   if (node.hasThen()) listen(kNoState);
@@ -143,8 +147,8 @@ void declareStateNodes(Registry& nodes) {
       .setting("machine", Setting::Machine)
       .setting("catch_up", Setting::Literal, kBool)
       .byDefault(false)
-      .output("state", kText)
-      .output("previous", kText)
+      .stateOutput("state")
+      .stateOutput("previous")
       .execOutputs(PortSource::States)
       .lower([](FlowLowering& node) { hearMove(node, node.literal(1)->asBool()); });
 
@@ -154,8 +158,8 @@ void declareStateNodes(Registry& nodes) {
              "next is the move's new leaf.")
       .on(Trigger::StateExited)
       .setting("machine", Setting::Machine)
-      .output("state", kText)
-      .output("next", kText)
+      .stateOutput("state")
+      .stateOutput("next")
       .execOutputs(PortSource::States)
       .lower([](FlowLowering& node) { hearMove(node, false); });
 

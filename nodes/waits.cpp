@@ -35,7 +35,7 @@ void waitUntil(FlowLowering& node) {
   const Label test = code.label();
   const Label met = code.label();
   const Label done = code.label();
-  const Places left = node.has(1) ? node.flowRegisters(kInt) : Places();
+  const Places left = node.has(1) ? node.flowRegisters({"left", kInt, toSlot(kNever)}) : Places();
   if (node.has(1)) code.copy(left, {readDuration(node, 1)});
   node.endReading();
 
@@ -92,16 +92,19 @@ Operands blend(Lowering& node, const Operands& from, const Operands& to, Operand
 
 void tween(FlowLowering& node) {
   Assembler& code = node.code;
-  const auto keep = [&](const Operands& value, Type type) {
-    if (std::all_of(value.begin(), value.end(), [](Operand slot) { return slot.in(Space::Constant); })) return value;
-    const Places kept = node.flowRegisters(type);
+  const auto keep = [&](const Progress& progress, const Operands& value) {
+    if (std::all_of(value.begin(), value.end(), [](Operand slot) { return slot.in(Space::Constant); })) {
+      node.noteProgress(progress, value);
+      return value;
+    }
+    const Places kept = node.flowRegisters(progress);
     code.copy(kept, value);
     return Operands(kept);
   };
-  const Operands from = keep(node.read(0), node.type(0));
-  const Operands to = keep(node.read(1), node.type(0));
-  const Operand length = keep({readDuration(node, 2)}, kInt)[0];
-  const Place elapsed = node.flowRegisters(kInt)[0];
+  const Operands from = keep({"from", node.type(0)}, node.read(0));
+  const Operands to = keep({"to", node.type(0)}, node.read(1));
+  const Operand length = keep({"length"}, {readDuration(node, 2)})[0];
+  const Place elapsed = node.flowRegisters({"elapsed"})[0];
   settleBusy(node, 4);
   code.copy({elapsed}, {code.integer(0)});
   node.endReading();

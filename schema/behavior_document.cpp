@@ -147,9 +147,9 @@ void readAllowed(const Json& json, BehaviorDocument& behavior, Reporter& reporte
 }  // namespace
 
 BehaviorDocument readBehavior(const Json& json, bool topOfFile, Reporter& reporter) {
-  static constexpr std::string_view kKeys[] = {"name",    "uses",      "variables", "machines", "events",
-                                               "structs", "functions", "clock",     "clocks",   "transitions",
-                                               "nodes",   "allow",     "etho",      "$schema",  "editor"};
+  static constexpr std::string_view kKeys[] = {"name",      "uses",  "variables", "machines",    "events", "structs",
+                                               "functions", "clock", "clocks",    "transitions", "nodes",  "allow",
+                                               "renamed",   "etho",  "$schema",   "editor"};
   const Json* written = json.find("name");
   const Reporter::Within within(reporter, written != nullptr && written->is(Kind::Text) ? written->text() : "");
   const size_t errors = reporter.count();
@@ -177,6 +177,7 @@ BehaviorDocument readBehavior(const Json& json, bool topOfFile, Reporter& report
   for (const Json& item : clocks) behavior.clocks.push_back(readClock(item, reporter));
   for (const Json& item : fields.items("allow", Kind::Array)) readAllowed(item, behavior, reporter);
   behavior.clock = fields.optional("clock", Kind::Text);
+  behavior.renamed = fields.optional("renamed", Kind::Object);
   behavior.nodes = readNodes(fields, behavior.name.text, reporter);
   for (const Json& item : fields.items("transitions", Kind::Object)) readTransitions(item, behavior, reporter);
   return behavior;

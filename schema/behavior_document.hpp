@@ -118,6 +118,7 @@ struct BehaviorDocument {
   std::vector<ClockDocument> clocks;
   const Json* clock = nullptr;
   std::vector<TransitionsDocument> transitions;
+  const Json* renamed = nullptr;    // An object, which the linker reads.
   std::vector<NodeDocument> nodes;  // Those that stand for rules come last.
   std::list<std::string> ruleNames;
   std::bitset<kWarningCodes.size()> allowed;

@@ -1,5 +1,4 @@
-// Builds a JsonFile from nlohmann's SAX events. The parser gives no positions, so it reads through an iterator that
-// leaves its position where the builder can see it.
+// Builds a JsonFile from nlohmann's SAX events.
 #include <algorithm>
 #include <cstring>
 #include <iterator>
@@ -10,33 +9,9 @@
 #include "schema/json.hpp"
 #include "schema/json_syntax.hpp"
 #include "schema/reporter.hpp"
+#include "schema/watched_iterator.hpp"
 
 namespace etho {
-namespace {
-
-class WatchedIterator {
- public:
-  // NOLINTBEGIN(readability-identifier-naming): the standard fixes these names.
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
-  // NOLINTEND(readability-identifier-naming)
-
-  explicit WatchedIterator(const char** position) : position_(position) {}
-  reference operator*() const { return **position_; }
-  WatchedIterator& operator++() {
-    ++*position_;
-    return *this;
-  }
-  bool operator==(const WatchedIterator& other) const { return *position_ == *other.position_; }
-
- private:
-  const char** position_;
-};
-
-}  // namespace
 
 class JsonBuilder {
  public:

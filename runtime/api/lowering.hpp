@@ -72,6 +72,14 @@ struct Listening {
   bool repeats = false;
 };
 
+// What a node must know to go on, if a flow waits inside it.
+struct Progress {
+  std::string_view name;  // In saves.
+  Type type = kInt;
+  std::optional<Slot> ifMissing = {};  // From a save of a graph in which the node had no need of it.
+  bool isState = false;                // Of the node's machine.
+};
+
 // For event and exec nodes. A node's `then` runs when its code has come to its end.
 class FlowLowering : public Lowering {
  public:
@@ -92,12 +100,13 @@ class FlowLowering : public Lowering {
   // Appends the arguments in `with`, and gives the plan that a Spawn instruction needs.
   virtual uint32_t readSpawnArguments(std::vector<Operand>& arguments) = 0;
 
-  // Where a data output goes; empty if nothing reads it.
+  // Where a data output goes; empty if nothing reads it, and no waiting flow keeps it.
   virtual Places output(int index) = 0;
   virtual bool isRead(int output) const = 0;
 
   // Sets a data output from what the world has put in the fixed globals.
   virtual void provide(int index, const Operands& value) = 0;
+  virtual void provideState(int index, Operand state) = 0;
   virtual const Event& event() const = 0;
 
   // Sets the outputs of a node that hears an event, its sender and then its parameters; or gives them their defaults.
@@ -109,10 +118,16 @@ class FlowLowering : public Lowering {
   }
 
   // Registers that last as long as the flow, through waits too.
-  virtual Places flowRegisters(Type type) = 0;
+  virtual Places flowRegisters(const Progress& progress) = 0;
 
-  // A slot that the node keeps for each instance, or for each call. It begins as 0.
-  virtual Place memory() = 0;
+  // For a constant that serves in place of those.
+  virtual void noteProgress(const Progress& progress, const Operands& slots) = 0;
+  virtual bool leadsToWait() const = 0;
+
+  // A bool that the node keeps for each instance, or for each call. It begins as false; saves hold its opposite if it
+  // is `inverted`.
+  virtual Place memory(bool inverted) = 0;
+  Place memory() { return memory(false); }
 
   // The same, for a time of the instance's clock. It moves with the instance's time scale.
   virtual Place timestamp() = 0;

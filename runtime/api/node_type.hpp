@@ -55,6 +55,7 @@ struct Input {
 struct Output {
   std::string name;
   Type type;
+  bool namesState = false;  // Of the node's machine.
 };
 
 // One choice of types for a node's inputs. A pure node's code comes from `value`, `test` or both, or `joins`.

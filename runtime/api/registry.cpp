@@ -60,6 +60,11 @@ NodeDeclaration& NodeDeclaration::output(std::string name, Type type) {
   return *this;
 }
 
+NodeDeclaration& NodeDeclaration::stateOutput(std::string name) {
+  type_.outputs.push_back({std::move(name), kText, true});
+  return *this;
+}
+
 NodeDeclaration& NodeDeclaration::outputs(PortSource source) {
   type_.moreOutputs = source;
   return *this;

@@ -82,6 +82,7 @@ class NodeDeclaration {
 
   NodeDeclaration& with(PortSource source);
   NodeDeclaration& output(std::string name, Type type);
+  NodeDeclaration& stateOutput(std::string name);
   NodeDeclaration& outputs(PortSource source);
   NodeDeclaration& execOutput(std::string name);
   NodeDeclaration& execOutputs(PortSource source);

@@ -198,9 +198,9 @@ void Assembler::jumpIf(const Test& test, bool outcome, Label label) {
   jump.mode = outcome ? 1 : 0;
 }
 
-void Assembler::call(Label routine, Place link) {
+void Assembler::call(Label routine, Place link, LandmarkId landmark) {
   const Label back = label();
-  emit(Op::Link, {}, {link}, static_cast<uint32_t>(back));
+  emit(Op::Link, {}, {link}, static_cast<uint32_t>(back)).landmark = landmark;
   jump(routine);
   bind(back);
 }

@@ -52,6 +52,7 @@ class Assembler {
     std::vector<Operand> plain;
     std::vector<Operand> owners;
     bool isCall = false;
+    bool waits = false;  // Then a save reads its registers, whether or not the code does.
   };
   uint32_t addFrame(bool isCall);
   Places addToFrame(uint32_t frame, Type type);
@@ -120,7 +121,7 @@ class Assembler {
   uint32_t position() const { return static_cast<uint32_t>(program_.code.instructions.size()); }
 
   // Runs the code at `routine`, which ends with a Return through `link`, and goes on from here.
-  void call(Label routine, Place link);
+  void call(Label routine, Place link, LandmarkId landmark = 0);
 
   // A state is active if the machine's leaf is among the states inside it.
   Test isActive(const Machine& machine, StateId state, Operand leaf);

@@ -144,6 +144,7 @@ struct Instruction {
   uint32_t extra = 0;
   int32_t steps = 0;
   uint32_t site = 0;
+  uint32_t landmark = 0;  // See SaveMap.
 };
 
 struct Code {

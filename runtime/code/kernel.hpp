@@ -47,6 +47,8 @@ struct Arguments {
 
 // What passes between a world and the host's functions, beside their operands.
 struct HostLink {
+  bool isResimulating() const { return ticks < resimulatesUntil; }
+
   World* world = nullptr;
   void* context = nullptr;
   Token token{};
@@ -89,7 +91,7 @@ class Self {
   World& world() const { return *host_.world; }
 
   // Whether this has happened before, in ticks that were rolled back; see World::isResimulating().
-  bool isResimulating() const { return host_.ticks < host_.resimulatesUntil; }
+  bool isResimulating() const { return host_.isResimulating(); }
 
  private:
   const Slot* slots_;

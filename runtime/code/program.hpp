@@ -14,6 +14,7 @@
 #include "runtime/code/instruction.hpp"
 #include "runtime/code/kernel.hpp"
 #include "runtime/code/procedure.hpp"
+#include "runtime/code/save_map.hpp"
 #include "runtime/code/state_tree.hpp"
 #include "runtime/value/clock.hpp"
 #include "runtime/value/instance_names.hpp"
@@ -46,7 +47,7 @@ struct Table : std::vector<T> {
 
 // The globals that every program begins with. The world fills them in before it starts a flow.
 inline constexpr Operand kNow{Space::Global, 0};
-inline constexpr Operand kOccasion{Space::Global, 1};  // Counts up for each tick and each message.
+inline constexpr Operand kOccasion{Space::Global, 1};  // Counts up for each tick, message, key and action.
 inline constexpr Operand kDeltaTime{Space::Global, 2};
 inline constexpr Operand kKey{Space::Global, 3};
 inline constexpr Operand kOther{Space::Global, 4};
@@ -279,6 +280,7 @@ struct Program {
   std::vector<std::vector<Type>> formats;
   std::vector<SpawnPlan> spawns;
   std::vector<Frame> frames;
+  SaveMap saveMap;
   bool profiled = false;
 
   std::vector<Site> sites;

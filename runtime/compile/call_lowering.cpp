@@ -25,6 +25,7 @@ void addMachines(Callee& callee, Workshop& shop) {
     machine.id = static_cast<MachineId>(program.machines.size());
     machine.name = name;
     machine.scope = Machine::Scope::Call;
+    machine.owner = callee.graph->behavior;
     machine.tree = program.machines[id].tree;
     machine.stateNames = program.machines[id].stateNames;
     const uint32_t first = shop.code.registers().size();
@@ -51,6 +52,12 @@ Callee& calleeFor(const Graph& graph, const Unit& caller) {
   callee.record = shop.code.addToFrame(callee.frame, kInt)[0];
   callee.body = {shop.code.label(), shop.code.addToFrame(callee.frame, kInt)[0]};
   callee.begun = graph.function != nullptr ? callee.body.entry : shop.code.label();
+  if (shop.calls.waits(graph.number)) {
+    callee.route = shop.addRoute(graph);
+    callee.caller = shop.code.addToFrame(callee.frame, kInt)[0];
+    shop.program.saveMap.routes.back().caller = callee.caller;
+    shop.program.saveMap.routes.back().link = callee.body.link;
+  }
   for (const auto& [name, id] : variablesOf(graph, shop.program)) {
     const Type type = shop.program.variables[id].type;
     // A `value` is set after the function's own calls, so they need not keep it.
@@ -164,10 +171,20 @@ class CallWriter {
     assignEach(transfers, code_);
   }
 
-  void run(bool countsDepth) {
+  // Nothing else would tell a save which of several nodes has made the call.
+  void runFrom(NodeId node) {
+    if (!callee_.route) return run(true);
+    const LandmarkId stop = unit_.addStop(node);
+    unit_.route()->nodes[node].callee = callee_.route;
+    unit_.route()->nodes[node].callerTag = caller_.pack();
+    code_.copy({callee_.caller}, {code_.integer(stop)});
+    run(true, stop);
+  }
+
+  void run(bool countsDepth, LandmarkId stop = 0) {
     const Operand record = unit_.callee != nullptr ? unit_.callee->record : code_.integer(0);
     code_.emit(countsDepth ? Op::Enter : Op::Copy, {record}, {callee_.record}, caller_.pack());
-    if (!callee_.back) return code_.call(callee_.body.entry, callee_.body.link);
+    if (!callee_.back) return code_.call(callee_.body.entry, callee_.body.link, stop);
     code_.jump(callee_.body.entry);
     code_.bind(*callee_.back);
   }
@@ -235,13 +252,15 @@ void lowerCall(NodeId id, uint32_t callerFrame, Reader& reader) {
     call.pass(node.with.of(unit.graph.arguments));
   }
   reader.endReading();
-  call.run(true);
+  call.runFrom(id);
   reader.beginNode(false);
 
   const std::vector<TermPlan::ReadOutput>& reads = unit.plan.outputs();
-  for (uint32_t i = unit.plan.firstOutputFrom(id, 0); i < reads.size() && reads[i].node == id; ++i)
+  for (uint32_t i = unit.plan.firstOutputFrom(id, 0); i < reads.size() && reads[i].node == id; ++i) {
+    if (unit.outputs[i].places.empty()) continue;
     call.want(function != nullptr ? function->outputs[reads[i].port] : static_cast<VariableId>(reads[i].port),
               unit.outputs[i].places);
+  }
   call.takeResults();
 }
 

@@ -25,6 +25,9 @@ class Continuations {
   // Runs the code at `entry`, in a group that is not written yet, and goes on from here.
   void run(uint32_t group, Label entry, Label breakTo);
 
+  // For the wire last run, if a wait can follow it.
+  void describe(uint32_t group, Route::Way way);
+
   // False for an event node, and behind an output that its node never runs.
   bool leadsTo(uint32_t group) const { return lastWire_[group] != kAbsent; }
 
@@ -46,6 +49,7 @@ class Continuations {
   };
 
   Merged merge(uint32_t group, uint32_t frame, Label Continuation::*which);
+  Route::Junction* junctionOf(uint32_t group) const;
 
   Unit& unit_;
   Assembler& code_;

@@ -125,9 +125,12 @@ void removeCopies(Code& code, OperandMap<Usage>& usage) {
 
 }  // namespace
 
-void removeDeadCode(Code& code, uint32_t labelCount) {
-  removeOverwritten(code, labelCount);
+void removeDeadCode(Code& code, Assembler& assembler) {
+  removeOverwritten(code, assembler.labelCount());
   OperandMap<Usage> usage = countUsage(code);
+  for (const Assembler::OpenFrame& frame : assembler.frames()) {
+    for (const Operand kept : frame.plain) usage[kept].reads += frame.waits ? 1 : 0;
+  }
   removeUnread(code, usage);
   removeCopies(code, usage);
 }

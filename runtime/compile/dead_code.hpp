@@ -3,10 +3,10 @@
 
 #include <cstdint>
 
-#include "runtime/code/instruction.hpp"
+#include "runtime/code/assembler.hpp"
 
 namespace etho {
 
-void removeDeadCode(Code& code, uint32_t labelCount);
+void removeDeadCode(Code& code, Assembler& assembler);
 
 }  // namespace etho

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/compile/linker.hpp"
+#include "runtime/compile/save_mapper.hpp"
 
 namespace etho {
 namespace {
@@ -149,6 +150,7 @@ void lineUpFrames(Program& program, Assembler& assembler) {
       if (operand.in(Space::Register)) operand = {Space::Register, renumbered[operand.index()]};
     }
   }
+  mapAddresses(program, renumbered);
   for (Machine& machine : program.machines) {
     if (machine.scope != Machine::Scope::Call) continue;
     SlotAllocator cells(Space::Register);

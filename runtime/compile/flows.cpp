@@ -41,6 +41,10 @@ void Flows::findFlows() {
     of(id).events += node.is(NodeKind::Event) ? 1 : 0;
     of(id).waits |= unit_.shop.calls.waits(node);
   }
+  for (const Flow& flow : flows_) {
+    code_.frames()[flow.frame].waits = flow.waits;
+    if (flow.waits) unit_.shop.program.saveMap.frames.try_emplace(flow.frame);
+  }
 }
 
 void Flows::findBreaks() {
@@ -55,17 +59,37 @@ void Flows::findBreaks() {
   }
 }
 
+bool Flows::namesState(NodeId node, uint32_t port) const {
+  const std::vector<Output>& outputs = graph_.nodes[node].type->outputs;
+  return port < outputs.size() && outputs[port].namesState;
+}
+
+void Flows::describeOutput(const TermPlan::ReadOutput& read, const Places& places, bool isState) {
+  Kept kept{Kept::Kind::Output, std::string(unit_.waits.nameOfOutput(read.node, read.port)), read.type, places};
+  kept.isRead = read.isRead;
+  if (isState) {
+    kept.form = Kept::Form::State;
+    kept.machine = static_cast<MachineId>(graph_.nodes[read.node].subject.id);
+  }
+  unit_.shop.program.saveMap.frames[of(read.node).frame].push_back(unit_.ofSite(read.node, std::move(kept)));
+}
+
 void Flows::placeOutputs() {
   for (const TermPlan::ReadOutput& read : unit_.plan.outputs()) {
     Unit::DataOutput& output = unit_.outputs.emplace_back();
     if (!reaches(read.node)) continue;
     Flow& flow = of(read.node);
     const bool alwaysSet = graph_.nodes[read.node].is(NodeKind::Event) && flow.events == 1;
+    if (!flow.waits && !read.isRead) continue;
     if (alwaysSet && !flow.waits) continue;  // It can be read from where the world puts it.
-    output.places = addRegisters(flow, read.type);
+    // A state's number does for a save, and unlike a text it lets the flow wait beside others.
+    const bool isState = !read.isRead && namesState(read.node, read.port);
+    const Type type = isState ? kInt : read.type;
+    output.places = addRegisters(flow, type);
     output.value = output.places;
-    if (alwaysSet || read.setBeforeRead) continue;
-    const std::span<const uint16_t> owners = read.type.references();
+    if (flow.waits) describeOutput(read, output.places, isState);
+    if (alwaysSet || (read.setBeforeRead && !flow.waits)) continue;
+    const std::span<const uint16_t> owners = type.references();
     for (size_t slot = 0; slot < output.places.size(); ++slot) {
       if (!std::binary_search(owners.begin(), owners.end(), slot)) flow.cleared.push_back(output.places[slot]);
     }

@@ -41,6 +41,8 @@ class Flows {
   void findFlows();
   void findBreaks();
   void placeOutputs();
+  bool namesState(NodeId node, uint32_t port) const;
+  void describeOutput(const TermPlan::ReadOutput& read, const Places& places, bool isState);
   void writeClearing(const Flow& flow);
 
   Unit& unit_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/api/lowering.hpp"
+#include "runtime/compile/renames.hpp"
 #include "runtime/value/literal.hpp"
 
 namespace etho {
@@ -54,7 +55,10 @@ Linker::Linker(const Project& project, const Registry& registry, Program& progra
   });
 
   for (Clock& clock : program.clocks) clock.now = program.globals.place();
-  forEachBehavior([&](const BehaviorDocument& behavior) { linkClocks(behavior); });
+  forEachBehavior([&](const BehaviorDocument& behavior) {
+    linkClocks(behavior);
+    linkRenames(behavior, current_, program, reporter);
+  });
 
   if (project.scene.input) linkInput(*project.scene.input);
 }

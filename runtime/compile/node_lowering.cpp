@@ -100,25 +100,53 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     output.value = borrowed;
   }
 
-  const Event& event() const override { return code.program().events[static_cast<EventId>(node().subject.id)]; }
-  Places flowRegisters(Type type) override { return flows_.addRegisters(flows_.of(id_), type); }
+  void provideState(int index, Operand state) override {
+    const std::optional<uint32_t> read = findOutput(index);
+    if (!read) return;
+    if (!unit_.plan.outputs()[*read].isRead) return code.copy(unit_.outputs[*read].places, {state});
+    provide(index, {code.compute(Op::Pick, {state}, machine().stateNames)});
+  }
 
-  Place memory() override { return unit_.memory(id_, false); }
-  Place timestamp() override { return unit_.memory(id_, true); }
+  const Event& event() const override { return code.program().events[static_cast<EventId>(node().subject.id)]; }
+  Places flowRegisters(const Progress& progress) override {
+    Places places = flows_.addRegisters(flows_.of(id_), progress.type);
+    noteProgress(progress, places);
+    return places;
+  }
+
+  void noteProgress(const Progress& progress, const Operands& slots) override {
+    if (!leadsToWait()) return;
+    Kept kept{Kept::Kind::Progress, std::string(progress.name), progress.isState ? kText : progress.type, slots};
+    kept.ifMissing = progress.ifMissing;
+    if (progress.isState) {
+      kept.form = Kept::Form::State;
+      kept.machine = machine().id;
+    }
+    unit_.route()->nodes[id_].progress.push_back(unit_.ofSite(id_, std::move(kept)));
+  }
+
+  bool leadsToWait() const override { return unit_.routeId && unit_.waits.leadsToWait(graph_.order.groupOf[id_]); }
+
+  Place memory(bool inverted) override {
+    Kept kept{Kept::Kind::Memory, "on", kBool};
+    kept.mask = toSlot(inverted);
+    return unit_.memory(id_, std::move(kept));
+  }
+
+  Place timestamp() override { return unit_.memory(id_, {Kept::Kind::Memory, "time", kInt, {}, Kept::Form::Time}); }
   Press press() override { return unit_.shop.press(unit_.context, action()); }
 
   std::span<const ExecPort> wired() const override { return node().ports.of(graph_.ports); }
   bool hasThen() const override { return node().then.size != 0; }
-  void run(const ExecPort& output) override {
-    runWires(graph_.portWires[&output - graph_.ports.data()], continuation_.breakTo);
-  }
+  void run(const ExecPort& output) override { runPort(output, continuation_.breakTo); }
   void run(std::string_view output) override { runLoopBody(output, continuation_.breakTo); }
-  void runElse() override { runWires(node().otherwise, continuation_.breakTo); }
+  void runElse() override { runWires(node().otherwise, continuation_.breakTo, "else"); }
 
   void runLoopBody(std::string_view output, Label breakTo) override {
     const auto port =
         std::find_if(wired().begin(), wired().end(), [&](const ExecPort& one) { return one.name == output; });
-    runWires(port != wired().end() ? graph_.portWires[&*port - graph_.ports.data()] : Range(), breakTo);
+    if (port == wired().end()) return endReading();
+    runPort(*port, breakTo);
   }
 
   std::span<const ExecPort> entries() const override { return node().entries; }
@@ -162,7 +190,9 @@ class NodeLowering final : public InputLowering<FlowLowering> {
 
   void wait(WaitMode mode, std::initializer_list<Operand> inputs) override {
     reader().endReading();
-    code.emit(Op::Wait, inputs, {}, flows_.of(id_).frame).mode = static_cast<uint8_t>(mode);
+    Instruction& wait = code.emit(Op::Wait, inputs, {}, flows_.of(id_).frame);
+    wait.mode = static_cast<uint8_t>(mode);
+    if (mode != WaitMode::Branches) wait.landmark = unit_.addStop(id_);
   }
 
   void skipThen() override {
@@ -173,14 +203,16 @@ class NodeLowering final : public InputLowering<FlowLowering> {
   void fork(bool firstIsEnough) override {
     if (wired().empty()) return;
     const Label ended = code.label();
-    code.emit(Op::Fork, {}, {}, flows_.of(id_).frame).mode = firstIsEnough ? 1 : 0;
+    Instruction& fork = code.emit(Op::Fork, {}, {}, flows_.of(id_).frame);
+    fork.mode = firstIsEnough ? 1 : 0;
+    fork.landmark = unit_.addStop(id_);
     for (const ExecPort& branch : wired()) {
       const bool isLast = &branch == &wired().back();
       const Label next = code.label();
       const Place address = code.registers().place();
       if (!isLast) code.emit(Op::Link, {}, {address}, static_cast<uint32_t>(next));
       code.emit(Op::Branch, {isLast ? code.integer(0) : address.read()});
-      runWires(graph_.portWires[&branch - graph_.ports.data()], ended);
+      runPort(branch, ended);
       code.jump(ended);
       code.bind(next);
     }
@@ -210,8 +242,8 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     const auto port = static_cast<uint32_t>(index);
     const uint32_t found = unit_.plan.firstOutputFrom(id_, port);
     const auto& reads = unit_.plan.outputs();
-    return found < reads.size() && reads[found].node == id_ && reads[found].port == port ? std::optional(found)
-                                                                                         : std::nullopt;
+    if (found == reads.size() || reads[found].node != id_ || reads[found].port != port) return std::nullopt;
+    return reads[found].isRead || !unit_.outputs[found].places.empty() ? std::optional(found) : std::nullopt;
   }
 
   Label entryOf(NodeId id, const ExecPort& entry) const {
@@ -248,18 +280,32 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     setInputs(node().inputs, node().subject);
   }
 
+  void describeNode() {
+    Route::Node& described = unit_.route()->nodes[id_];
+    described.id = unit_.waits.nameOf(id_);
+    described.type = unit_.waits.typeOf(id_);
+    described.junction = group_;
+    described.frame = flows_.of(id_).frame;
+    described.isEvent = node().is(NodeKind::Event);
+  }
+
   void lowerNode(NodeId id) {
     moveTo(id);
     code.setSite(unit_.firstSite + id);
+    if (leadsToWait()) describeNode();
     reader().beginNode(false);
     if (node().is(NodeKind::Exec) && !node().type->stateEntries) enter({});
     readPath();
     node().type->lower(*this);
-    runWires(node().then, continuation_.breakTo);
+    runWires(node().then, continuation_.breakTo, "then");
     code.jump(continuation_.next);
   }
 
-  void runWires(Range wires, Label breakTo) {
+  void runPort(const ExecPort& port, Label breakTo) {
+    runWires(graph_.portWires[&port - graph_.ports.data()], breakTo, "out", port.name);
+  }
+
+  void runWires(Range wires, Label breakTo, std::string_view key, std::optional<std::string_view> port = {}) {
     reader().endReading();
     for (const Wire& wire : wires.of(graph_.wires)) {
       const uint32_t group = graph_.order.groupOf[wire.target];
@@ -272,6 +318,9 @@ class NodeLowering final : public InputLowering<FlowLowering> {
         code.jump(entryOf(wire.target, wire.entry));
       } else {
         continuations_.run(group, entryOf(wire.target, wire.entry), breakTo);
+        if (!unit_.routeId || !unit_.waits.leadsToWait(group)) continue;
+        const bool isBranch = port && node().type->moreExecOutputs == PortSource::Branches;
+        continuations_.describe(group, {id_, wire.target, concat(key, port ? "." : "", port.value_or("")), isBranch});
       }
     }
   }

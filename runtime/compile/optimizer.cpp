@@ -43,7 +43,7 @@ void optimize(Program& program, Assembler& assembler) {
   invertLoops(program, assembler);
   dropUnusedLabels(program, assembler.labelCount());
   numberValues(program, assembler);
-  removeDeadCode(program.code, assembler.labelCount());
+  removeDeadCode(program.code, assembler);
 }
 
 }  // namespace etho

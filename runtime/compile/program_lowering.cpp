@@ -6,6 +6,7 @@
 #include "runtime/compile/call_lowering.hpp"
 #include "runtime/compile/node_lowering.hpp"
 #include "runtime/compile/rule_lowering.hpp"
+#include "runtime/compile/save_mapper.hpp"
 
 namespace etho {
 namespace {
@@ -72,15 +73,17 @@ void lowerProgram(const Project& project, const std::vector<Graph>& graphs, cons
   Workshop shop{program, code, graphs, calls, options.profile};
   planCalls(options.optimize, shop);
 
+  std::vector<WaitPlan> waitPlans;
   std::vector<TermPlan> plans;
   std::vector<uint32_t> firstSites;
   for (const Graph& graph : graphs) {
-    plans.emplace_back(graph);
+    plans.emplace_back(graph, waitPlans.emplace_back(graph, calls, program));
     firstSites.push_back(addSites(project, graph, program));
   }
 
-  const auto lowerUnit = [&](const Graph& graph, Context& context, Callee* callee) {
-    Unit unit{shop, graph, plans[graph.number], firstSites[graph.number], context, callee};
+  const auto lowerUnit = [&](const Graph& graph, Context& context, Callee* callee, std::optional<uint32_t> route) {
+    Unit unit{shop,   graph, plans[graph.number], waitPlans[graph.number], firstSites[graph.number], context,
+              callee, route};
     const uint32_t first = code.position();
     Reader reader(unit);
     lowerNodes(reader);
@@ -90,16 +93,21 @@ void lowerProgram(const Project& project, const std::vector<Graph>& graphs, cons
   };
   for (const Graph& graph : std::span(graphs).first(program.behaviors.size())) {
     shop.contexts.emplace_back().behavior = graph.behavior;
-    lowerUnit(graph, shop.contexts.back(), nullptr);
+    std::optional<uint32_t>& route = program.saveMap.behaviors.emplace_back().route;
+    if (waitPlans[graph.number].waits()) route = shop.addRoute(graph);
+    lowerUnit(graph, shop.contexts.back(), nullptr, route);
   }
   // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
-  for (size_t next = 0; next < shop.callees.size(); ++next)
-    lowerUnit(*shop.callees[next].graph, *shop.callees[next].context, &shop.callees[next]);
+  for (size_t next = 0; next < shop.callees.size(); ++next) {
+    Callee& callee = shop.callees[next];
+    lowerUnit(*callee.graph, *callee.context, &callee, callee.route);
+  }
   for (const Context& context : shop.contexts)
     finishContext(context, firstSites[static_cast<size_t>(context.behavior)], shop);
 
   for (const MachineId machine : shop.machinesWithVisits) addVisitCells(program.machines[machine], program);
   sortListeners(program);
+  mapStorage(shop);
   program.profiled = options.profile;
 }
 

@@ -95,7 +95,9 @@ class RuleFlow {
   }
 
   // For how long the rule has matched, plus 1; 0 if it did not in the last turn.
-  Place heldBy(const Rule& rule) const { return unit_.memory(unit_.graph.siteOf(rule), false); }
+  Place heldBy(const Rule& rule) const {
+    return unit_.memory(unit_.graph.siteOf(rule), {Kept::Kind::Memory, "held", kInt});
+  }
   Press pressOf(const Rule& rule) const { return unit_.shop.press(unit_.context, static_cast<ActionId>(rule.heard)); }
 
   void jumpUnlessOldEnough(const Rule& rule, StateId state, Label label) {

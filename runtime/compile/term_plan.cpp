@@ -82,7 +82,7 @@ class Predecessors {
 
 }  // namespace
 
-TermPlan::TermPlan(const Graph& graph) : entries_(graph.terms.size()) {
+TermPlan::TermPlan(const Graph& graph, const WaitPlan& waits) : entries_(graph.terms.size()) {
   struct Extent {
     uint32_t size = 1;
     uint32_t depth = 1;
@@ -108,24 +108,30 @@ TermPlan::TermPlan(const Graph& graph) : entries_(graph.terms.size()) {
     entry.usesRoutine |= entry.routine;
     if (!entry.routine) extents[term] = extent;
   }
-  findOutputs(graph, uses);
+  findOutputs(graph, uses, waits);
 }
 
-void TermPlan::findOutputs(const Graph& graph, const std::vector<uint8_t>& uses) {
+void TermPlan::findOutputs(const Graph& graph, const std::vector<uint8_t>& uses, const WaitPlan& waits) {
   std::vector<TermId> terms;
   for (TermId term = 0; term < uses.size(); ++term) {
-    if (uses[term] > 0 && graph.terms[term].kind == Term::Kind::Output) terms.push_back(term);
+    const Term& read = graph.terms[term];
+    if (uses[term] == 0 || read.kind != Term::Kind::Output) continue;
+    terms.push_back(term);
+    outputs_.push_back({read.subject.id, read.index, read.type, true, false});
   }
-  const auto key = [&](TermId term) { return std::pair(graph.terms[term].subject.id, graph.terms[term].index); };
+  for (const auto& [node, port, type] : waits.keptOutputs()) outputs_.push_back({node, port, type, true, false});
+  const auto key = [](const ReadOutput& output) { return std::pair(output.node, output.port); };
+  std::sort(outputs_.begin(), outputs_.end(), [&](const auto& a, const auto& b) { return key(a) < key(b); });
+  outputs_.erase(
+      std::unique(outputs_.begin(), outputs_.end(), [&](const auto& a, const auto& b) { return key(a) == key(b); }),
+      outputs_.end());
+
   const Predecessors predecessors(graph);
-  std::sort(terms.begin(), terms.end(), [&](TermId a, TermId b) { return key(a) < key(b); });
   for (const TermId term : terms) {
-    const auto [node, port] = key(term);
-    if (outputs_.empty() || outputs_.back().node != node || outputs_.back().port != port) {
-      outputs_.push_back({node, port, graph.terms[term].type});
-    }
-    outputs_.back().setBeforeRead &= predecessors.hasSetOutputs(node, graph.terms[term].site);
-    entries_[term].output = static_cast<uint32_t>(outputs_.size()) - 1;
+    const Term& read = graph.terms[term];
+    ReadOutput& output = outputs_[entries_[term].output = firstOutputFrom(read.subject.id, read.index)];
+    output.isRead = true;
+    output.setBeforeRead &= predecessors.hasSetOutputs(output.node, read.site);
   }
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/compile/graph.hpp"
+#include "runtime/compile/wait_plan.hpp"
 
 namespace etho {
 
@@ -22,15 +23,16 @@ class TermPlan {
     uint32_t output = 0;       // Of an Output term: its index in outputs().
   };
 
-  // A data output of an event or exec node that something reads.
+  // A data output of an event or exec node that something reads, or that a waiting flow keeps.
   struct ReadOutput {
     NodeId node;
     uint32_t port;
     Type type;
     bool setBeforeRead = true;  // Known to be, so that it need not be given its default.
+    bool isRead = true;
   };
 
-  explicit TermPlan(const Graph& graph);
+  TermPlan(const Graph& graph, const WaitPlan& waits);
 
   const Entry& operator[](TermId term) const { return entries_[term]; }
 
@@ -39,7 +41,7 @@ class TermPlan {
   uint32_t firstOutputFrom(NodeId node, uint32_t port) const;
 
  private:
-  void findOutputs(const Graph& graph, const std::vector<uint8_t>& uses);
+  void findOutputs(const Graph& graph, const std::vector<uint8_t>& uses, const WaitPlan& waits);
 
   std::vector<Entry> entries_;
   std::vector<ReadOutput> outputs_;

@@ -25,6 +25,19 @@ Press Workshop::press(Context& context, ActionId action) {
   return entry->second;
 }
 
+uint32_t Workshop::addRoute(const Graph& graph) {
+  Route& route = program.saveMap.routes.emplace_back();
+  route.behavior = graph.behavior;
+  route.nodes.resize(graph.nodes.size());
+  route.junctions.resize(graph.order.groups.size());
+  return static_cast<uint32_t>(program.saveMap.routes.size()) - 1;
+}
+
+LandmarkId Workshop::addLandmark(uint32_t route, NodeId node) {
+  program.saveMap.landmarks.push_back({route, node, 0});
+  return static_cast<LandmarkId>(program.saveMap.landmarks.size()) - 1;
+}
+
 void Workshop::addListener(BehaviorId behavior, Trigger trigger, uint32_t subject, const Listener& listener) {
   Audiences& audiences = [&]() -> Audiences& {
     switch (trigger) {
@@ -56,9 +69,20 @@ const Machine& Unit::machine(MachineId id) const {
   return shop.program.machines[context.run != nullptr ? context.run->machines.at(id) : id];
 }
 
-Place Unit::memory(uint32_t site, bool isTimestamp) const {
+Kept Unit::ofSite(uint32_t site, Kept kept) const {
+  kept.node = waits.nameOf(site);
+  kept.nodeType = waits.typeOf(site);
+  return kept;
+}
+
+Place Unit::memory(uint32_t site, Kept description) const {
   const auto [entry, isNew] = context.memory.try_emplace(firstSite + site);
-  if (isNew) entry->second = shop.addMemory(context, isTimestamp);
+  if (!isNew) return entry->second;
+  entry->second = shop.addMemory(context, description.form == Kept::Form::Time);
+  description.slots = {entry->second};
+  Kept& kept = context.kept.emplace_back(ofSite(site, std::move(description)));
+  if (graph.behavior != context.behavior)
+    kept.node = concat(shop.program.behaviors[graph.behavior].name, ":", kept.node);
   return entry->second;
 }
 

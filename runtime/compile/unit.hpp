@@ -41,6 +41,7 @@ struct Context {
   Callee* run = nullptr;                            // Null for an instance's.
   std::unordered_map<uint32_t, Callee*> functions;  // By graph: those that serve all their calls.
   std::unordered_map<uint32_t, Place> memory;       // By site.
+  std::vector<Kept> kept;                           // That memory, as saves know it.
   std::map<ActionId, Press> presses;
   RuleMarks wins;              // Only of machines with regions.
   std::vector<Place> cleared;  // What a run keeps in place of an instance's columns.
@@ -55,6 +56,8 @@ struct Callee {
   Label begun{};  // Follows the clearing of its context.
   uint32_t frame = 0;
   Place record;
+  std::optional<uint32_t> route;  // If it can wait.
+  Place caller;
   std::unordered_map<VariableId, Places> variables;
 
   std::unordered_map<MachineId, MachineId> machines;
@@ -74,6 +77,9 @@ struct Workshop {
   // A slot that begins as 0, for each instance or for each run of a behavior.
   Place addMemory(Context& context, bool isTimestamp);
   Press press(Context& context, ActionId action);
+
+  uint32_t addRoute(const Graph& graph);
+  LandmarkId addLandmark(uint32_t route, NodeId node);
 
   // Enters a flow among those who hear a trigger. `subject` is the event or machine that it belongs to.
   void addListener(BehaviorId behavior, Trigger trigger, uint32_t subject, const Listener& listener);
@@ -99,7 +105,14 @@ struct Workshop {
 struct Unit {
   Places variable(VariableId id) const;
   const Machine& machine(MachineId id) const;
-  Place memory(uint32_t site, bool isTimestamp) const;
+  Place memory(uint32_t site, Kept description) const;
+
+  // Null unless the unit can wait.
+  Route* route() const { return routeId ? &shop.program.saveMap.routes[*routeId] : nullptr; }
+  LandmarkId addStop(NodeId node) const { return route()->nodes[node].stop = shop.addLandmark(*routeId, node); }
+
+  // Fills in which node or rule it belongs to.
+  Kept ofSite(uint32_t site, Kept kept) const;
 
   // Whether it is called in the middle of a reading, and whether that can be one of its own.
   bool isPure() const { return graph.function != nullptr && graph.function->document->isPure; }
@@ -113,9 +126,11 @@ struct Unit {
   Workshop& shop;
   const Graph& graph;
   const TermPlan& plan;
+  const WaitPlan& waits;
   uint32_t firstSite = 0;
   Context& context;
   Callee* callee = nullptr;
+  std::optional<uint32_t> routeId;
   std::vector<DataOutput> outputs = {};  // Beside the plan's; empty for nodes that the unit never runs.
   std::unordered_map<NodeId, Label> ruleEntries = {};
 };

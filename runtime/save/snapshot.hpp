@@ -6,12 +6,12 @@
 
 namespace etho {
 
+class StoreCopy;
+
 // Taking one again reuses its memory. It shares texts and lists with its world, so it is used and destroyed as a call
 // on that world is: by one thread at a time. It may outlive the world.
 class Snapshot {
  public:
-  struct Contents;
-
   Snapshot();
   Snapshot(Snapshot&& other) noexcept;
   Snapshot& operator=(Snapshot&& other) noexcept;
@@ -23,7 +23,7 @@ class Snapshot {
  private:
   friend class World;
 
-  std::unique_ptr<Contents> contents_;
+  std::unique_ptr<StoreCopy> copy_;
 };
 
 }  // namespace etho

@@ -26,11 +26,34 @@ class Clocks {
   static constexpr Set kAll = ~Set{0};
   static constexpr bool has(Set clocks, ClockId clock) { return (clocks >> static_cast<unsigned>(clock) & 1U) != 0; }
 
+  struct Setting {
+    double scale = 1;
+    bool paused = false;
+    Pace pace;
+  };
+
+  struct Scaled {
+    double scale = 1;
+    Time until = 0;
+    Pace pace;
+  };
+
+  // All but the times, which are among the store's globals.
+  struct State {
+    bool differ = false;
+    Table<ClockId, Setting> clocks;
+    std::map<Instance, Scaled> scaled;
+  };
+
   explicit Clocks(Store& store);
 
-  bool differ() const { return differ_; }
+  bool differ() const { return state_.differ; }
   Time now(ClockId clock) const;
-  double scale(ClockId clock) const { return clocks_[clock].scale; }
+  Set all() const { return kAll >> (Clock::kMost - state_.clocks.size()); }
+
+  const State& state() const { return state_; }
+  void setState(const State& state) { state_ = state; }
+  void setTimes(const Table<ClockId, Time>& times);
 
   // Each takes effect from the next tick, fixed tick or input. A wrong scale is a Fault.
   void setScale(ClockId clock, double scale);
@@ -49,23 +72,11 @@ class Clocks {
 
   void enter(ClockId clock);
   void enter(Row row);
-  bool runs(ClockId clock) const { return clocks_[clock].pace.rate != 0; }
+  bool runs(ClockId clock) const { return state_.clocks[clock].pace.rate != 0; }
   bool runs(Row row) const;
-  bool anyInstanceIsScaled() const { return !scaled_.empty(); }
+  bool anyInstanceIsScaled() const { return !state_.scaled.empty(); }
 
  private:
-  struct State {
-    double scale = 1;
-    bool paused = false;
-    Pace pace;
-  };
-
-  struct Scaled {
-    double scale = 1;
-    Time until = 0;
-    Pace pace;
-  };
-
   void beginToDiffer();
   void setPaces(Time dt);
   void advanceInstance(Row row, Scaled& own);
@@ -73,9 +84,7 @@ class Clocks {
   void setElapsed(Time elapsed);
 
   Store& store_;
-  bool differ_ = false;
-  Table<ClockId, State> clocks_;
-  std::map<Instance, Scaled> scaled_;
+  State state_;
 };
 
 }  // namespace etho

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/code/program.hpp"
+#include "runtime/value/map.hpp"
 
 namespace etho {
 
@@ -43,6 +44,22 @@ struct Row {
 
 class Crowd {
  public:
+  // The first instances have serial numbers in a row. The rest are in a hash table of positions plus 1, from which
+  // nothing is deleted until it is rebuilt.
+  struct Index {
+    uint64_t firstSerial = 0;
+    uint32_t unbroken = 0;
+    std::vector<uint32_t> buckets;
+    unsigned shift = 0;
+  };
+
+  struct Copy {
+    std::vector<std::byte> bytes;
+    uint32_t size = 0;
+    uint32_t gaps = 0;
+    Index index;
+  };
+
   Crowd(const Program& program, BehaviorId behavior, Heap& heap);
 
   // Gaps included.
@@ -53,8 +70,8 @@ class Crowd {
 
   // No row if it has ended.
   Row find(Instance instance) const {
-    const uint64_t position = instance.serial() - firstSerial_;
-    const Row row = position < unbroken_ ? rowAt(position) : search(instance);
+    const uint64_t position = instance.serial() - index_.firstSerial;
+    const Row row = position < index_.unbroken ? rowAt(position) : search(instance);
     return row && row.is(&Chunk::present) ? row : Row();
   }
 
@@ -65,6 +82,22 @@ class Crowd {
   bool disturb() { return !std::exchange(disturbed_, true); }
   void settle();
 
+  void forEachRow(auto visit) const {
+    for (size_t index = 0; index * kLanes < size_; ++index)
+      forEachLane(chunks_[index]->present, [&](int lane) { visit(Row{chunks_[index].get(), lane}); });
+  }
+
+  void forEachReference(auto visit) const {
+    if (owners_.empty()) return;
+    forEachRow([&](Row row) {
+      for (const uint32_t column : owners_) visit(row.slots()[column * kLanes]);
+    });
+  }
+
+  // Neither changes a count of references.
+  void copyTo(Copy& copy) const;
+  void copyFrom(const Copy& copy);
+
   uint64_t bytesPerInstance() const { return initial_.size() * sizeof(Slot) + kIndexBytes; }
 
  private:
@@ -74,7 +107,10 @@ class Crowd {
     void operator()(Chunk* chunk) const { ::operator delete (chunk, std::align_val_t{alignof(Chunk)}); }
   };
 
-  size_t bucketOf(Instance instance) const { return instance.serial() * 0x9E3779B97F4A7C15U >> indexShift_; }
+  // A save chooses its serial numbers, so it must not be able to tell which of them collide.
+  size_t bucketOf(Instance instance) const { return map::hashOf<false>(instance.serial()) >> index_.shift; }
+  void addChunk();
+  void forEachStretch(uint32_t size, auto visit) const;
   Row search(Instance instance) const;
   void enter(uint32_t position);
   void rebuildIndex();
@@ -89,12 +125,7 @@ class Crowd {
   uint32_t gaps_ = 0;
   bool disturbed_ = false;
 
-  // The first instances have serial numbers in a row. The rest are in a hash table of positions plus 1, from which
-  // nothing is deleted until it is rebuilt.
-  uint64_t firstSerial_ = 0;
-  uint32_t unbroken_ = 0;
-  std::vector<uint32_t> index_;
-  unsigned indexShift_ = 0;
+  Index index_;
 };
 
 }  // namespace etho

@@ -23,12 +23,12 @@ WaitId Store::leaveFork(WaitId id) {
   return fork;
 }
 
-void Store::beginFork(uint32_t frame, bool firstIsEnough) {
+void Store::beginFork(uint32_t frame, bool firstIsEnough, uint32_t next) {
   budget.charge(sizeof(Wait) + sizeof(Ties));
   const WaitId id = schedule.addUntimed();
   schedule[id].kind = Wait::Kind::Fork;
   schedule[id].owner = flow.row.instance();
-  schedule[id].frames = 0;
+  schedule[id].resume = next;
 
   Ties& fork = tiesOf(id) = {};
   fork.depth = program.frames[frame].isCall ? depthOf(read(program.frames[frame][0])) : 0;

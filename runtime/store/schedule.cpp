@@ -40,6 +40,7 @@ WaitId Schedule::addUntimed() {
   const WaitId id = std::exchange(free_, waits_[free_].ofBucket.next);
   waits_[id].order = ++begun_;
   waits_[id].bucket = kNoBucket;
+  waits_[id].frames = 0;
   ++count_;
   return id;
 }
@@ -51,6 +52,12 @@ WaitId Schedule::add(ClockId clock, Time due, Time now) {
   waits_[id].clock = clock;
   insert(id);
   return id;
+}
+
+void Schedule::copyFrom(const Schedule& other) {
+  std::tie(waits_, free_, count_, begun_, wheels_) =
+      std::tie(other.waits_, other.free_, other.count_, other.begun_, other.wheels_);
+  repeated_.clear();
 }
 
 void Schedule::setAside(WaitId id) { waits_[id].due = kNever; }

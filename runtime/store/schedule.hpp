@@ -15,6 +15,7 @@
 namespace etho {
 
 using WaitId = uint32_t;  // 0 for none.
+enum class WaitKey : uint64_t {};
 
 struct Wait {
   enum class Kind : uint8_t {
@@ -32,6 +33,9 @@ struct Wait {
     WaitId previous = 0;
     WaitId next = 0;
   };
+
+  bool hasTime() const { return kind == Kind::Delay || kind == Kind::Timer || kind == Kind::Event; }
+  bool hasToken() const { return kind == Kind::Host || kind == Kind::Completed; }
 
   Time due = 0;        // For a latent node, which has no time: its kernel.
   uint64_t order = 0;  // In which it was begun; 0 once it is gone.
@@ -83,6 +87,7 @@ class Schedule {
 
   bool empty() const { return count_ == 0; }
   Wait& operator[](WaitId id) { return waits_[id]; }
+  const Wait& operator[](WaitId id) const { return waits_[id]; }
 
   // It is not due before the next advance(), whatever its time.
   // The caller fills in the rest of it.
@@ -92,6 +97,7 @@ class Schedule {
 
   // Takes a wait that is due out of this tick, and puts it back, if it is still there, to be due in the next.
   void setAside(WaitId id);
+  bool isSetAside(WaitId id) const { return waits_[id].hasTime() && waits_[id].bucket == kNoBucket; }
   void bringBack(const Due& due, Time now);
 
   // Only before a tick advances the wheels. A wait without a time stays as it is.
@@ -101,12 +107,22 @@ class Schedule {
   Due entryOf(WaitId id) const { return {waits_[id].due, waits_[id].order, id, waits_[id].clock}; }
   bool lasts(const Due& entry) const { return waits_[entry.wait].order == entry.order; }
 
-  // A token is a wait's id and the low half of its order, so one that is stale names nothing.
-  Token tokenOf(WaitId id) const { return static_cast<Token>(waits_[id].order << 32U | id); }
-  WaitId find(Token token) const {
-    const auto id = static_cast<WaitId>(token);
-    return id < waits_.size() && waits_[id].order != 0 && tokenOf(id) == token ? id : 0;
+  // A key is a wait's id and the low half of its order, so one that is stale names nothing.
+  WaitKey keyOf(WaitId id) const { return static_cast<WaitKey>(waits_[id].order << 32U | id); }
+  WaitId find(WaitKey key) const {
+    const auto id = static_cast<WaitId>(key);
+    return waits_[id].order != 0 && keyOf(id) == key ? id : 0;
   }
+
+  void forEach(auto visit) const {
+    for (WaitId id = 1; count_ > 0 && id < waits_.size(); ++id) {
+      if (waits_[id].order != 0) visit(id);
+    }
+  }
+
+  // Between two ticks. It leaves out the lists that a tick works in.
+  void copyFrom(const Schedule& other);
+  size_t bytes() const { return waits_.size() * sizeof(Wait) + wheels_.size() * sizeof(Wheel); }
 
   // Gives a timer that has fallen due its next time, which may be due in this tick too.
   void repeat(WaitId id, Time period);

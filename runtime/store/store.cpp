@@ -22,7 +22,7 @@ class Store::OneLane {
   }
   void write(StateCell cell, Slot value, MoveKey /*key*/) const { cells_[cell.read().index() * stride_] = value; }
   Time now() const { return now_; }
-  Slot nextMoveNumber() const { return ++store_.moveNumber_; }
+  Slot nextMoveNumber() const { return store_.nextMoveNumber(); }
   void queue(const Move& move) const { store_.queueMove(move, row_); }
 
   void endVisits(const Machine& machine, Levels left, Visit next) const {
@@ -43,7 +43,7 @@ class Store::OneLane {
   Time now_;
 };
 
-Store::Store(const Program& compiled, const Limits& chosen, int64_t seed)
+Store::Store(const Program& compiled, const Limits& chosen, int64_t firstSeed)
     : program(compiled),
       limits(chosen),
       budget(chosen.memory),
@@ -51,8 +51,10 @@ Store::Store(const Program& compiled, const Limits& chosen, int64_t seed)
       names(compiled.scene.names),
       schedule(compiled.clocks.size()),
       clocks(*this),
-      slots_(compiled.slotCount()),
-      seed_(seed) {
+      seed(firstSeed),
+      slots_(compiled.slotCount()) {
+  input.actions.resize(compiled.actions.size());
+  input.hostAxes.resize(compiled.axes.size());
   firstAwaiting_.resize(compiled.events.size());
 }
 
@@ -89,9 +91,10 @@ void Store::settle() {
   workPerCall_ = limits.work + kWorkPerInstance * instances_;
 }
 
-Row Store::create(BehaviorId behavior) {
-  ++serial_;
-  const Row row = disturb(behavior).add({behavior, serial_}, random::firstState(seed_, serial_));
+Row Store::create(BehaviorId behavior) { return add({behavior, ++serial}); }
+
+Row Store::add(Instance instance) {
+  const Row row = disturb(instance.behavior()).add(instance, random::firstState(seed, instance.serial()));
   if (++instances_ > mostInstances_) {
     mostInstances_ = instances_;
     workLeft_ += kWorkPerInstance;

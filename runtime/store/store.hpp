@@ -8,11 +8,14 @@
 #include <string_view>
 #include <vector>
 
+#include <memory>
 #include "runtime/store/clocks.hpp"
 #include "runtime/store/crowd.hpp"
+#include "runtime/store/input_state.hpp"
 #include "runtime/store/schedule.hpp"
 #include "runtime/store/set_state.hpp"
 #include "runtime/store/spill_stack.hpp"
+#include "runtime/store/tokens.hpp"
 #include "schema/limits.hpp"
 
 namespace etho {
@@ -39,6 +42,15 @@ struct Mail {
   std::vector<Slot> arguments;
 };
 
+// For mail, const or not, that has nothing else.
+void forEachCompletion(const Program& program, auto& mail, auto visit) {
+  auto* arguments = mail.arguments.data();
+  for (const Message& message : mail.messages) {
+    const Event& event = program.events[message.event];
+    visit(event, std::exchange(arguments, arguments + event.width + 1));
+  }
+}
+
 // The node that last added to a queue, which is on the cycle if the delivery never ends.
 struct Origin {
   uint32_t site = 0;
@@ -59,16 +71,17 @@ struct RunningFlow {
   Visit visit = Visit::none();
   Time waitsFrom = kFromNow;  // Rule 4.9.
   WaitId fork = 0;            // The innermost that it is a branch of.
-  Token ticking{};            // The wait for a tick that it has gone on from, if that is kept for it to wait again.
+  WaitKey ticking{};          // The wait for a tick that it has gone on from, if that is kept for it to wait again.
   uint32_t goesOnAt = 0;      // After a Wait: the address at which the flow goes on at once, or 0.
 };
 
-// What only the waits of forks and for events need.
+// What only the waits of forks, for events and for the host need.
 struct Ties {
   WaitId fork = 0;  // That it is a branch of.
   Wait::Links ofFork;
   EventId event{};
   Wait::Links ofEvent;
+  Token token{};
 
   // Of a fork.
   Slot firstBranch = 0;
@@ -80,9 +93,16 @@ struct Ties {
   bool isRunning = false;    // Its frames are in the registers.
 };
 
+// What a suspended instance has missed.
+struct Held {
+  std::vector<Move> moves;
+  std::vector<Schedule::Due> waits;
+  Mail mail;
+};
+
 class Store {
  public:
-  Store(const Program& compiled, const Limits& chosen, int64_t seed);
+  Store(const Program& compiled, const Limits& chosen, int64_t firstSeed);
 
   // Gives the constants, the globals and the crowds their first values.
   void initialize();
@@ -127,6 +147,7 @@ class Store {
   // `row` is ignored unless the machine is local.
   void setState(const Machine& machine, Row row, StateId target, MoveMode mode);
   void queueMove(const Move& move, Row row);
+  Slot nextMoveNumber() { return ++moveNumber_; }
   void cancelVisits(const Machine& machine, Row row, Levels levels);
   bool isActive(const Machine& machine, Row row, StateId state) const {
     return machine.tree->contains(state, static_cast<StateId>(read(machine.leafOf(state).read(), row)));
@@ -158,7 +179,7 @@ class Store {
 
   static Slot* registersOf(const Wait& wait) { return wait.frames != 0 ? objectAt(wait.frames)->slots() : nullptr; }
 
-  // Whether a wait for a tick holds nothing but numbers, of a flow in no call and no fork.
+  // Whether a wait holds nothing but numbers, of a flow in no call and no fork.
   bool canBeKept(WaitId id) { return forkOf(id) == 0 && frameOf(schedule[id]).isPlain(); }
   const Frame& frameOf(const Wait& wait) const {
     return program.frames[program.code.instructions[wait.resume - 1].extra];
@@ -173,12 +194,11 @@ class Store {
   void findAwaiting(EventId event, Row row, std::vector<Schedule::Due>& found);
 
   // In forks.cpp.
-  void beginFork(uint32_t frame, bool firstIsEnough);
+  void beginFork(uint32_t frame, bool firstIsEnough, uint32_t next);
   void beginBranch(uint32_t next);
   void endBranch(uint32_t frame, uint32_t resume);
-  bool isPlain(WaitId id) {
-    return schedule[id].frames == 0 && schedule[id].kind != Wait::Kind::Event && forkOf(id) == 0;
-  }
+  WaitId forkOf(WaitId id) const { return id < ties_.size() ? ties_[id].fork : 0; }
+  const Ties& ties(WaitId id) const { return ties_[id]; }
 
   // The wait of a latent node exists before the node's function runs, so that the function can complete it.
   Token issueToken(uint32_t kernel);
@@ -197,6 +217,8 @@ class Store {
   // Like endWait(), but where it can it keeps the wait as flow.ticking, since the flow mostly waits there again.
   void interruptWait(WaitId id, Row row);
 
+  // Moves a frame out of the registers.
+  void takeFrame(const Frame& frame, Slot* to);
   void spill(uint32_t frame);
   void unspill(uint32_t frame);
 
@@ -207,6 +229,14 @@ class Store {
   void hold(WaitId id);
   void hold(const Message& completion, const Slot* arguments);
   void resume(Row row);
+
+  const std::map<Instance, Held>& held() const { return held_; }
+
+  // In putting_back.cpp, for loading a save into a new store. Of a wait: its kind, due, frames, visit and resume; of
+  // its ties, those that are no links.
+  Row putBack(Instance instance);
+  WaitId putBack(Row row, const Wait& wait, const Ties& ties, bool isHeld);
+  Slot* putBackCompletion(WaitId id);
 
   void beginCall() {
     workLeft_ = workPerCall_;
@@ -230,8 +260,12 @@ class Store {
   InstanceNames names;
   Table<BehaviorId, Crowd> crowds;
   Schedule schedule;
-  std::vector<Schedule::Due> tickWaits;  // In the order begun. Some may have been cancelled.
+  std::vector<Schedule::Due> tickWaits;  // Flows keep their order from tick to tick. Some may be cancelled.
+  Tokens tokens;
   Clocks clocks;
+  InputState input;
+  int64_t seed;
+  uint64_t serial = 0;  // The last that was given out.
   std::vector<QueuedMove> moves;
   bool holdsGlobalMoves = false;  // Rule 4.6.
   std::vector<QueuedMove> heldMoves;
@@ -253,27 +287,23 @@ class Store {
   std::vector<Slot> heldForHost;
 
  private:
+  friend class StoreCopy;
   class OneLane;
-
-  struct Held {
-    std::vector<Move> moves;
-    std::vector<Schedule::Due> waits;
-    Mail mail;
-  };
 
   static constexpr int64_t kWorkPerInstance = 100;
 
   [[noreturn]] static void runOutOfWork();
   [[noreturn]] static void failInterrupted();
   Crowd& disturb(BehaviorId behavior);
+  Row add(Instance instance);
   Slot& firstWaitOf(Visit visit, Row row);
   Wait& addWait(WaitId id, Wait::Kind kind, Row row);
   void leaveFlowIn(WaitId id, uint32_t resume);
+  void emptyRegisters();
   void dropFlow();
   void restoreFrames(Slot frames);
 
   Ties& tiesOf(WaitId id);
-  WaitId forkOf(WaitId id) const { return id < ties_.size() ? ties_[id].fork : 0; }
   void joinFork(WaitId id);
   WaitId leaveFork(WaitId id);
   WaitId removeFork(WaitId fork);
@@ -287,7 +317,6 @@ class Store {
   bool flowMayWait() const { return flow.row.is(&Chunk::existing) && flow.visit != Visit::over(); }
   Slot removeWait(WaitId id, Row row);
   void releaseFrames(Slot frames);
-  void takeFrame(const Frame& frame, Slot* to);
   void restoreFrame(const Frame& frame, const Slot* from);
 
   std::vector<Slot> slots_;  // Globals, constants, registers and temporaries.
@@ -297,9 +326,9 @@ class Store {
   std::vector<WaitId> forksEntered_;
   Table<EventId, Slot> firstAwaiting_;
   std::map<Instance, Held> held_;
-  int64_t seed_;
+  const std::shared_ptr<Store*> self_ = std::make_shared<Store*>(this);  // For copies to tell whether it lives.
   std::vector<Crowd*> disturbed_;
-  uint64_t serial_ = 0;
+
   uint64_t moveNumber_ = 0;
   int64_t instances_ = 0;
   int64_t mostInstances_ = 0;

@@ -7,6 +7,10 @@ namespace etho {
 void Store::abandonFlow() {
   abandonForks();
   dropKeptWait();
+  emptyRegisters();
+}
+
+void Store::emptyRegisters() {
   for (const Operand owner : program.ownerRegisters) heap.release(std::exchange(slots_[program.slotOf(owner)], 0));
   for (; !spilledOwners_.empty(); spilledOwners_.pop_back()) {
     const auto [frame, position] = spilledOwners_.back();

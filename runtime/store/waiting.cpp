@@ -1,28 +1,12 @@
 // How a flow becomes data while it waits, and a flow again.
-//
-// A wait keeps each frame that its flow is in, innermost first. Each is its plain registers, then its owners, then
-// its number, so that the list can be read from its end. A branch of a fork keeps only the frames of its own calls.
 #include <algorithm>
 #include <cmath>
 
 #include "runtime/code/operations.hpp"
+#include "runtime/store/kept_frames.hpp"
 #include "runtime/store/store.hpp"
 
 namespace etho {
-namespace {
-
-// Shows `visit` each kept frame, outermost first.
-template <class Visitor>
-void forEachFrame(const Program& program, Slot frames, Visitor visit) {
-  for (size_t end = sizeOf(frames); end > 0;) {
-    const Slot* slots = objectAt(frames)->slots();
-    const Frame& frame = program.frames[slots[end - 1]];
-    end -= 1 + frame.size();
-    visit(frame, slots + end);
-  }
-}
-
-}  // namespace
 
 void Store::takeFrame(const Frame& frame, Slot* to) {
   Slot* registers = slots_.data() + program.slotOf(frame[0]);
@@ -62,7 +46,7 @@ Wait& Store::addWait(WaitId id, Wait::Kind kind, Row row) {
   linkWait(schedule, id, &Wait::ofInstance, row.firstWait());
   Wait& wait = schedule[id];
   wait.owner = row.instance();
-  wait.frames = 0;
+
   wait.visit = Visit::none();
   wait.kind = kind;
   budget.charge(sizeof(Wait));
@@ -91,7 +75,7 @@ void Store::dropFlow() {
 
 void Store::cancelWait(WaitId id, Row row) {
   if (forkOf(id) != 0) loseBranch(leaveFork(id));
-  const Token token = schedule.tokenOf(id);
+  const Token token = schedule[id].hasToken() ? ties_[id].token : Token();
   const KernelTraits* latent =
       schedule[id].kind == Wait::Kind::Host ? program.kernels[schedule[id].due].traits.get() : nullptr;
   releaseFrames(removeWait(id, row));
@@ -106,6 +90,7 @@ Slot Store::removeWait(WaitId id, Row row) {
   unlinkWait(schedule, id, &Wait::ofInstance, row.firstWait());
   if (wait.visit.goesOn()) unlinkWait(schedule, id, &Wait::ofVisit, firstWaitOf(wait.visit, row));
   if (wait.kind == Wait::Kind::Event) unlinkWait(ties_, id, &Ties::ofEvent, firstAwaiting_[ties_[id].event]);
+  if (wait.hasToken()) tokens.remove(ties_[id].token);
   schedule.remove(id);
   budget.refund(sizeof(Wait));
   return wait.frames;
@@ -189,7 +174,7 @@ void Store::forEachWaitAt(uint32_t site, Fuel& fuel, const std::function<void(Wa
     const WaitId id = std::exchange(next, schedule[next].ofInstance.next);
     const Wait& wait = schedule[id];
     const bool isAtNode =
-        wait.kind == Wait::Kind::Delay || (wait.kind == Wait::Kind::Tick && schedule.tokenOf(id) != flow.ticking);
+        wait.kind == Wait::Kind::Delay || (wait.kind == Wait::Kind::Tick && schedule.keyOf(id) != flow.ticking);
     if (isAtNode && program.code.instructions[wait.resume - 1].site == site) visit(id);
   }
   fuel.chargeItems(passed);
@@ -208,31 +193,33 @@ void Store::findAwaiting(EventId event, Row row, std::vector<Schedule::Due>& fou
 
 Token Store::issueToken(uint32_t kernel) {
   const WaitId id = schedule.addUntimed();
+  const Token token = tiesOf(id).token = tokens.next();
+  tokens.add(token, id);
   addWait(id, Wait::Kind::Host, flow.row).due = kernel;
-  return schedule.tokenOf(id);
+  return token;
 }
 
 void Store::withdrawToken(Token token) {
-  if (const WaitId id = schedule.find(token)) removeWait(id, flow.row);
+  if (const WaitId id = tokens.find(token)) removeWait(id, flow.row);
 }
 
 void Store::awaitToken(Token token, uint32_t frame, uint32_t resume) {
   keepFrames(frame);
-  const WaitId id = schedule.find(token);
+  const WaitId id = tokens.find(token);
   if (id != 0 && flowMayWait()) return leaveFlowIn(id, resume);
   if (id != 0) cancelWait(id, flow.row);
   dropFlow();
 }
 
 WaitId Store::openWait(Token token) {
-  const WaitId id = schedule.find(token);
+  const WaitId id = tokens.find(token);
   return id != 0 && schedule[id].kind == Wait::Kind::Host ? id : 0;
 }
 
 Slot* Store::complete(WaitId id) {
   schedule[id].kind = Wait::Kind::Completed;
   Slot* outputs = post(Message::Kind::Complete, program.completions[schedule[id].due], schedule[id].owner);
-  outputs[completionOf(id).width] = toSlot(schedule.tokenOf(id));
+  outputs[completionOf(id).width] = toSlot(ties_[id].token);
   return outputs;
 }
 
@@ -244,7 +231,7 @@ void Store::endWait(WaitId id, Row row) {
 void Store::interruptWait(WaitId id, Row row) {
   if (!canBeKept(id)) return endWait(id, row);
   restoreFrame(frameOf(schedule[id]), registersOf(schedule[id]));
-  flow.ticking = schedule.tokenOf(id);
+  flow.ticking = schedule.keyOf(id);
 }
 
 }  // namespace etho

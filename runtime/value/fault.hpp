@@ -67,8 +67,9 @@ class MemoryBudget {
     charge(bytes - free);
   }
 
-  uint64_t room() const { return limit_ - used_; }
+  uint64_t room() const { return limit_ - std::min(used_, limit_); }
   uint64_t used() const { return used_; }
+  void setUsed(uint64_t bytes) { used_ = bytes; }
 
   [[noreturn]] void runOut() const;
 

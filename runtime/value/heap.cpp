@@ -55,6 +55,7 @@ Object& Heap::make(Type type, uint64_t bytes, const Object* replaced) {
   const uint64_t freed = replaced != nullptr && replaced->references == 1 ? sizeof(Object) + replaced->capacity : 0;
   const uint64_t capacity = capacityFor(bytes, replaced != nullptr ? replaced->capacity : 0, budget_.room() + freed);
   budget_.charge(sizeof(Object) + capacity - freed);
+  bytes_ += sizeof(Object) + capacity - freed;
 
   Object& object = *obtain(capacity);
   std::span<const uint16_t> owned;
@@ -82,6 +83,7 @@ Object& Heap::relocate(Slot& owner, Type type, uint64_t size) {
 void Heap::discard(Object* object) {
   object->forEachOwned(0, object->size + object->removed, [this](Slot owned) { release(owned); });
   budget_.refund(sizeof(Object) + object->capacity);
+  bytes_ -= sizeof(Object) + object->capacity;
   recycle(object);
 }
 

@@ -123,6 +123,9 @@ class Heap {
 
   MemoryBudget& budget() { return budget_; }
 
+  // What it has charged to that.
+  uint64_t bytes() const { return bytes_; }
+
  private:
   // Small blocks come in powers of two and are kept for reuse, so a steady tick never allocates.
   static constexpr int kSizeClasses = 17;
@@ -138,6 +141,7 @@ class Heap {
   std::vector<Object*> blocks_;  // All of them, so that none outlives a world that stopped halfway.
   std::array<Object*, kSizeClasses> spare_{};
   uint64_t spareBytes_ = 0;
+  uint64_t bytes_ = 0;
 };
 
 }  // namespace etho

@@ -9,13 +9,25 @@
 #include <string_view>
 #include <vector>
 
+#include <memory>
 #include "runtime/value/handles.hpp"
 
 namespace etho {
 
+// Copies share their tables until one of them changes.
 class InstanceNames {
  public:
-  void addBehavior(std::string name) { behaviors_.push_back(std::move(name)); }
+  struct Group {
+    std::string name;
+    Instance first;
+    std::optional<uint64_t> count;
+  };
+
+  void addBehavior(std::string name) { edit().behaviors.push_back(std::move(name)); }
+
+  // Forgets all but the behaviors.
+  void clear() { tables_ = std::make_shared<Tables>(Tables{tables_->behaviors, {}, {}, {}}); }
+  const std::vector<Group>& groups() const { return tables_->groups; }
 
   // Names one instance or, with `count`, that many from `first` on as "name 1", "name 2", ...
   // Instances are added in the order in which they are created. A name given again means the later instance.
@@ -34,16 +46,19 @@ class InstanceNames {
   void forEachName(const std::function<void(std::string_view)>& visit) const;
 
  private:
-  struct Group {
-    std::string name;
-    Instance first;
-    std::optional<uint64_t> count;
+  struct Tables {
+    std::vector<std::string> behaviors;
+    std::vector<Group> groups;
+    std::map<std::string, size_t, std::less<>> singles;
+    std::map<std::string, size_t, std::less<>> counted;
   };
 
-  std::vector<std::string> behaviors_;
-  std::vector<Group> groups_;
-  std::map<std::string, size_t, std::less<>> singles_;
-  std::map<std::string, size_t, std::less<>> counted_;
+  Tables& edit() {
+    if (tables_.use_count() > 1) tables_ = std::make_shared<Tables>(*tables_);
+    return *tables_;
+  }
+
+  std::shared_ptr<Tables> tables_ = std::make_shared<Tables>();
 };
 
 }  // namespace etho

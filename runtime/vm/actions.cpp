@@ -166,7 +166,10 @@ void Wait::run(ActionCall& call) {
   }
 }
 
-void Fork::run(ActionCall& call) { call.store.beginFork(call.instruction.extra, call.instruction.mode != 0); }
+void Fork::run(ActionCall& call) {
+  call.store.beginFork(call.instruction.extra, call.instruction.mode != 0, call.nextAddress());
+}
+
 void Branch::run(ActionCall& call) { call.store.beginBranch(static_cast<uint32_t>(call.input(0))); }
 
 void Busy::run(ActionCall& call) {

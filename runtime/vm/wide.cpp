@@ -71,7 +71,9 @@ WideInterpreter::Outcome WideInterpreter::run(const Job& job, Chunk& chunk, Mask
     if (job.deliversMoves && !moves_.empty()) deliverMoves();
   }
   for (const Resumed& flows : job.resumed) {
+    waitsFrom_ = job.waitsFrom;
     resume(flows, job.frames);
+    waitsFrom_ = RunningFlow::kFromNow;
     if (!moves_.empty()) deliverMoves();
   }
   for (const WideMove& made : moves_) effects_.add({Effect::Kind::Move, made.lanes, made.madeBy, 0, 0, made.move});

@@ -4,26 +4,31 @@
 
 namespace etho {
 
-Controls::Controls(Store& store, Hearing& hearing) : store_(store), hearing_(hearing) {
-  actions_.resize(store.program.actions.size());
-  hostAxes_.resize(store.program.axes.size());
+void Controls::refresh() {
+  const Program& program = store_.program;
+  for (const auto& [name, key] : program.keys) {
+    if (key.held) store_.at(*key.held) = toSlot(input_.keysDown.contains(name));
+  }
+  for (const auto& [name, action] : program.actionsByName) updateAction(action);
+  for (const auto& [name, axis] : program.axesByName) updateAxis(axis);
 }
 
 bool Controls::anyIsDown(const std::vector<std::string>& keys) const {
-  return std::any_of(keys.begin(), keys.end(), [this](const std::string& key) { return keysDown_.contains(key); });
+  return std::any_of(keys.begin(), keys.end(),
+                     [this](const std::string& key) { return input_.keysDown.contains(key); });
 }
 
 // Says whether it has changed.
 bool Controls::updateAction(ActionId action) {
   const Control& control = store_.program.actions[action];
-  const Slot held = toSlot(actions_[action].heldByHost || anyIsDown(control.keys));
+  const Slot held = toSlot(input_.actions[action].heldByHost || anyIsDown(control.keys));
   return std::exchange(store_.at(control.value), held) != held;
 }
 
 void Controls::updateAxis(AxisId axis) {
   const Control& control = store_.program.axes[axis];
   const double keys = (anyIsDown(control.keys) ? 1 : 0) - (anyIsDown(control.negative) ? 1 : 0);
-  store_.at(control.value) = toSlot(std::clamp(keys + hostAxes_[axis], -1.0, 1.0));
+  store_.at(control.value) = toSlot(std::clamp(keys + input_.hostAxes[axis], -1.0, 1.0));
 }
 
 void Controls::hear(Trigger trigger, uint32_t filter, std::string_view key, Clocks::Set clocks) {
@@ -36,8 +41,9 @@ void Controls::hear(Trigger trigger, uint32_t filter, std::string_view key, Cloc
 
 void Controls::announce(ActionId action, Clocks::Set running) {
   const bool held = store_.at(store_.program.actions[action].value) != 0;
-  const Clocks::Set heardPress = std::exchange(actions_[action].heardBy, held ? running : 0);
-  if ((heardPress & ~running) != 0) missed_.push_back({Trigger::ActionUp, filterOf(action), {}, heardPress & ~running});
+  const Clocks::Set heardPress = std::exchange(input_.actions[action].heardBy, held ? running : 0);
+  if ((heardPress & ~running) != 0)
+    input_.missed.push_back({Trigger::ActionUp, filterOf(action), {}, heardPress & ~running});
   hear(held ? Trigger::ActionDown : Trigger::ActionUp, filterOf(action), {}, held ? running : running & heardPress);
 }
 
@@ -50,11 +56,11 @@ void Controls::key(std::string_view name, bool down) {
 
   Clocks::Set hearers = clocks;
   if (down) {
-    keysDown_[std::move(lower)] |= clocks;
-  } else if (const auto press = keysDown_.extract(lower)) {
+    input_.keysDown[std::move(lower)] |= clocks;
+  } else if (const auto press = input_.keysDown.extract(lower)) {
     hearers &= press.mapped();
     if (press.mapped() != hearers)
-      missed_.push_back({Trigger::KeyUp, key.filter, std::string(name), press.mapped() & ~clocks});
+      input_.missed.push_back({Trigger::KeyUp, key.filter, std::string(name), press.mapped() & ~clocks});
   }
   if (key.held) store_.at(*key.held) = toSlot(down);
   for (const AxisId axis : key.axes) updateAxis(axis);
@@ -67,23 +73,23 @@ void Controls::key(std::string_view name, bool down) {
 }
 
 void Controls::action(ActionId action, bool down) {
-  actions_[action].heldByHost = down;
+  input_.actions[action].heldByHost = down;
   if (updateAction(action)) announce(action, running());
 }
 
 void Controls::axis(AxisId axis, double value) {
-  hostAxes_[axis] = value;
+  input_.hostAxes[axis] = value;
   updateAxis(axis);
 }
 
 bool Controls::deliverMissedTo(Clocks::Set running) {
   bool heard = false;
-  for (Release& release : missed_) {
+  for (InputState::Release& release : input_.missed) {
     const Clocks::Set clocks = std::exchange(release.clocks, release.clocks & ~running) & running;
     if (clocks != 0) hear(release.trigger, release.filter, release.key, clocks);
     heard |= clocks != 0;
   }
-  std::erase_if(missed_, [](const Release& release) { return release.clocks == 0; });
+  std::erase_if(input_.missed, [](const InputState::Release& release) { return release.clocks == 0; });
   return heard;
 }
 

@@ -9,7 +9,10 @@ namespace etho {
 
 class Controls {
  public:
-  Controls(Store& store, Hearing& hearing);
+  Controls(Store& store, Hearing& hearing) : store_(store), hearing_(hearing), input_(store.input) {}
+
+  // Works out all that graphs read from what is held down, and tells nobody.
+  void refresh();
 
   void key(std::string_view name, bool down);
   void action(ActionId action, bool down);
@@ -17,22 +20,10 @@ class Controls {
 
   // A behavior that heard a press, and was paused at its release, hears that once its clock runs again.
   // Says whether there was any.
-  bool deliverMissed() { return !missed_.empty() && deliverMissedTo(running()); }
+  bool deliverMissed() { return !input_.missed.empty() && deliverMissedTo(running()); }
 
  private:
-  struct Release {
-    Trigger trigger;
-    uint32_t filter;
-    std::string key;
-    Clocks::Set clocks;
-  };
-
-  struct ActionState {
-    bool heldByHost = false;
-    Clocks::Set heardBy = 0;
-  };
-
-  Clocks::Set running() { return store_.clocks.differ() ? store_.clocks.findRunning() : Clocks::kAll; }
+  Clocks::Set running() { return store_.clocks.differ() ? store_.clocks.findRunning() : store_.clocks.all(); }
   bool anyIsDown(const std::vector<std::string>& keys) const;
   bool updateAction(ActionId action);
   void updateAxis(AxisId axis);
@@ -42,10 +33,7 @@ class Controls {
 
   Store& store_;
   Hearing& hearing_;
-  std::map<std::string, Clocks::Set> keysDown_;  // In lower case, with the clocks that heard the press.
-  Table<ActionId, ActionState> actions_;
-  Table<AxisId, double> hostAxes_;
-  std::vector<Release> missed_;
+  InputState& input_;
   std::vector<ActionId> changed_;
 };
 

@@ -57,22 +57,30 @@ size_t Phases::resumeTogether() {
   const Wait first = schedule[ahead[0].wait];
   Chunk* const chunk = store_.find(first.owner).chunk;
 
+  std::array<const Slot*, kLanes> frames;  // NOLINT(cppcoreguidelines-pro-type-member-init): set for each lane.
   Mask lanes = 0;
   for (const Schedule::Due& due : ahead) {
     const Wait& wait = schedule[due.wait];
-    const bool alike = schedule.isCurrent(due) && wait.due == first.due && wait.resume == first.resume &&
-                       wait.kind == first.kind && wait.visit == first.visit && store_.isPlain(due.wait);
+    const bool alike =
+        schedule.isCurrent(due) && wait.due == first.due && wait.resume == first.resume && wait.kind == first.kind &&
+        wait.visit == first.visit &&
+        (wait.kind == Wait::Kind::Timer || (wait.kind == Wait::Kind::Delay && store_.canBeKept(due.wait)));
     const Row row = alike ? store_.find(wait.owner) : Row();
     if (row.chunk != chunk || row.is(&Chunk::suspended) || row.is(&Chunk::slowed) || laneBit(row.lane) <= lanes) break;
     lanes |= laneBit(row.lane);
+    frames[row.lane] = Store::registersOf(wait);
   }
   if (countLanes(lanes) < Hearing::kFewestWide) return kLanes / 2;
   const Listener listener = listenerOf(first, store_.program);
   auto next = ahead.begin();
   if (store_.clocks.differ()) store_.clocks.enter(first.clock);
+  const Resumed resumed{first.resume, first.visit, lanes};
+  Job job{{&listener, 1}, true, first.visit, nextWaitsFrom(first, store_)};
+  if (first.frames != 0)
+    std::tie(job.listeners, job.resumed, job.frames) =
+        std::tuple(std::span<const Listener>(), std::span(&resumed, 1), frames.data());
   const Mask done =
-      hearing_.tryWide({{&listener, 1}, true, first.visit, nextWaitsFrom(first, store_)}, first.owner.behavior(),
-                       *chunk, lanes, [&](Row row) { retire(next++->wait, row); });
+      hearing_.tryWide(job, first.owner.behavior(), *chunk, lanes, [&](Row row) { retire(next++->wait, row); });
   return done == 0 ? 16 * kLanes : countLanes(lanes & ~done);
 }
 

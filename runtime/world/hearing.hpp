@@ -87,6 +87,8 @@ class Hearing {
     return outcome.done;
   }
 
+  void forgetRound() { round_.clear(); }
+
   const std::vector<Pacing>& pacings() const { return pacings_; }
   bool runsWide() const { return wide_; }
 

@@ -115,6 +115,14 @@ void Phases::settle() {
   }
 }
 
+void Phases::replan() {
+  round_.messages.clear();
+  round_.arguments.clear();
+  ticking_.clear();
+  hearing_.forgetRound();
+  settle();
+}
+
 void Phases::tickEachClock(Time dt) {
   deliverMissedReleases();
   store_.clocks.advance(dt);
@@ -169,7 +177,7 @@ void Phases::deliverEvent(const Message& message, const Slot* arguments) {
     hearing_.hearAll(event.audiences);
   } else if (const Row row = store_.find(message.to); row && message.kind == Message::Kind::Complete) {
     if (row.is(&Chunk::existing) && row.is(&Chunk::suspended)) return store_.hold(message, arguments);
-    if (const WaitId id = store_.schedule.find(fromSlot<Token>(arguments[event.width]))) goOn(id, row);
+    if (const WaitId id = store_.tokens.find(fromSlot<Token>(arguments[event.width]))) goOn(id, row);
   } else if (row) {
     if (store_.isAwaited(message.event)) wakeAwaiting(message.event, row);
     if (const Audience* audience = audienceOf(event.audiences, message.to.behavior()))

@@ -41,6 +41,10 @@ class Phases {
     if (store_.isDisturbed()) settle();
   }
 
+  // For a store that has other contents now. They may have come in the middle of a phase that an error has ended.
+  void replan();
+  void refreshControls() { controls_.refresh(); }
+
   Profile profile() const;
 
  private:

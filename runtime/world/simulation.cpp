@@ -4,9 +4,13 @@ namespace etho {
 
 Status Simulation::prepare() {
   if (stage_ == Stage::Stopped) return Status(&error_);
-  if (stage_ == Stage::Busy)
-    return refuse("the world is in the middle of another call, and this one cannot be made from there");
+  if (stage_ == Stage::Busy) return notBusy();
   return call([this] { phases_.startScene(); });
+}
+
+Status Simulation::notBusy() {
+  if (stage_ != Stage::Busy) return Status();
+  return refuse("the world is in the middle of another call, and this one cannot be made from there");
 }
 
 Status Simulation::refuse(std::string_view message) {

@@ -6,20 +6,38 @@
 #include <new>
 #include <string>
 
+#include <limits>
 #include "runtime/world/phases.hpp"
 #include "runtime/world/world.hpp"
 
 namespace etho {
 
 class Simulation {
+  enum class Stage : uint8_t { Idle, New, Busy, Stopped };
+
  public:
+  // While it lives, the host's calls are refused.
+  class Pause {
+   public:
+    explicit Pause(Simulation& simulation) : stage_(simulation.stage_), before_(std::exchange(stage_, Stage::Busy)) {}
+    Pause(const Pause&) = delete;
+    Pause& operator=(const Pause&) = delete;
+    ~Pause() { stage_ = before_; }
+
+   private:
+    Stage& stage_;
+    Stage before_;
+  };
+
   Simulation(std::shared_ptr<const Executable> executable, const WorldOptions& options)
-      : executable_(std::move(executable)), phases_(*executable_, options) {}
+      : executable_(std::move(executable)), phases_(*executable_, options), options_(options) {}
 
   Phases& phases() { return phases_; }
   Store& store() { return phases_.store(); }
   const std::shared_ptr<const Executable>& executable() const { return executable_; }
   const Program& program() const { return executable_->program; }
+  const WorldOptions& options() const { return options_; }
+  bool isNew() const { return stage_ == Stage::New; }
   const Error* error() const { return stage_ == Stage::Stopped ? &error_ : nullptr; }
 
   // Starts the scene if that is still to do, and says whether a call can go ahead.
@@ -40,7 +58,24 @@ class Simulation {
     return Status();
   }
 
-  // Both of those.
+  template <class Body>
+  Status tick(Body body) {
+    const Status status = call(body);
+    ++store().host.ticks;
+    return status;
+  }
+
+  // Like call(), once `body` has put other contents in the store. It needs no start, and undoes a stop.
+  template <class Body>
+  Status goOn(Body body) {
+    tickLength = {std::numeric_limits<double>::quiet_NaN(), 0};
+    return call([&] {
+      body();
+      phases_.replan();
+    });
+  }
+
+  // Both ready() and call().
   template <class Body>
   Status phase(Body body) {
     const Status status = ready();
@@ -63,6 +98,7 @@ class Simulation {
     return Status();
   }
 
+  Status notBusy();
   [[gnu::cold]] Status refuse(std::string_view message);
 
   // The last `dt` that was checked, and what it rounds to.
@@ -72,8 +108,6 @@ class Simulation {
   } tickLength;
 
  private:
-  enum class Stage : uint8_t { Idle, New, Busy, Stopped };
-
   Status prepare();
   Status stop();
   Status stopAfterNode();
@@ -83,6 +117,7 @@ class Simulation {
   Stage stage_ = Stage::New;
   Error error_;
   Error refusal_;
+  WorldOptions options_;
 };
 
 }  // namespace etho

@@ -60,7 +60,7 @@ size_t Phases::resumeTickingTogether(std::span<const Schedule::Due> entries) {
   auto next = entries.begin();
   const Mask done = hearing_.tryWide(job, first.instance().behavior(), *first.chunk, lanes, [&](Row /*row*/) {
     store_.dropKeptWait();
-    store_.flow.ticking = schedule.tokenOf(next++->wait);
+    store_.flow.ticking = schedule.keyOf(next++->wait);
   });
   store_.dropKeptWait();
   return countLanes(done);

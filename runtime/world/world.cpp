@@ -121,12 +121,12 @@ Status World::tick(double dt) {
   const Time length = simulation.tickLength.rounded;
   if (length >= kNever - simulation.store().now(ClockId::Real))
     return simulation.refuse("this tick would go past the end of the clock");
-  return simulation.call([&] { simulation.phases().tick(length); });
+  return simulation.tick([&] { simulation.phases().tick(length); });
 }
 
 Status World::fixedTick(double dt) {
   const Status ready = prepareTick(*simulation_, dt);
-  return ready ? simulation_->call([&] { simulation_->phases().fixedTick(simulation_->tickLength.rounded); }) : ready;
+  return ready ? simulation_->tick([&] { simulation_->phases().fixedTick(simulation_->tickLength.rounded); }) : ready;
 }
 
 Status World::collide(Instance a, Instance b) {

@@ -200,6 +200,10 @@ class World {
  private:
   static constexpr auto kNoVariable = static_cast<VariableId>(~0U);
 
+  struct Successor;
+  Result<RestoreReport, Error> goOnWith(Successor& next);
+  void exchange(std::unique_ptr<Simulation> simulation);
+
   std::unique_ptr<Simulation> simulation_;
 };
 

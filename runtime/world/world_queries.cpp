@@ -81,7 +81,25 @@ bool World::isSuspended(Instance instance) const {
   return row && row.is(&Chunk::suspended);
 }
 
-void World::interrupt() { simulation_->store().interrupted = true; }
+std::vector<Instance> World::instances() const {
+  std::vector<Instance> all;
+  for (const Crowd& crowd : simulation_->store().crowds) {
+    crowd.forEachRow([&](Row row) {
+      if (row.is(&Chunk::existing)) all.push_back(row.instance());
+    });
+  }
+  return all;
+}
+
+std::vector<PendingCall> World::pendingCalls() const {
+  const Store& store = simulation_->store();
+  std::vector<PendingCall> all;
+  for (const auto& [token, id] : store.tokens.entries()) {
+    const Wait& wait = store.schedule[id];
+    if (wait.kind == Wait::Kind::Host) all.push_back({token, wait.owner, store.program.kernels[wait.due].name});
+  }
+  return all;
+}
 
 Instance World::find(std::string_view name) const { return simulation_->store().names.find(name); }
 bool World::exists(Instance instance) const { return simulation_->store().exists(instance); }

@@ -8,6 +8,7 @@ namespace etho::cli {
 // one.
 constexpr std::string_view kBehaviorDefinitions = R"json({
   "version": {"description": "The version of the file format.", "enum": [1]},
+  "renames": {"type": "object", "additionalProperties": {"type": "string"}},
   "identifier": {
     "type": "string",
     "pattern": "^[^ -@\\[-^`{-~][^ -/:-@\\[-^`{-~]*$",
@@ -83,6 +84,22 @@ constexpr std::string_view kBehaviorDefinitions = R"json({
         "type": "object",
         "propertyNames": {"$ref": "#/definitions/name"},
         "additionalProperties": {"type": "array", "items": {"$ref": "#/definitions/clockCondition"}}
+      },
+      "renamed": {
+        "description": "Old names, each with its new one, so that saves and reloads keep what they stood for.",
+        "type": "object",
+        "additionalProperties": false,
+        "properties": {
+          "behavior": {"description": "This behavior's old names.", "type": ["string", "array"],
+                       "items": {"type": "string"}},
+          "variables": {"$ref": "#/definitions/renames"},
+          "machines": {"$ref": "#/definitions/renames"},
+          "nodes": {"$ref": "#/definitions/renames"},
+          "states": {"description": "By machine.", "type": "object",
+                     "additionalProperties": {"$ref": "#/definitions/renames"}},
+          "fields": {"description": "By struct.", "type": "object",
+                     "additionalProperties": {"$ref": "#/definitions/renames"}}
+        }
       },
       "allow": {"description": "The warnings that etho check is not to give for this behavior.",
                 "type": "array", "items": {"type": "string"}},
