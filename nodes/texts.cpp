@@ -3,9 +3,9 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 
 #include "nodes/sequences.hpp"
+#include "nodes/text_search.hpp"
 #include "schema/text.hpp"
 
 namespace etho {
@@ -30,14 +30,6 @@ void add(ProcedureCall& call, std::string_view piece) { call.heap->append(call.o
 void give(ProcedureCall& call, std::string_view text) {
   reserveText(call, text.size());
   add(call, text);
-}
-
-// memmem takes linear time on any input, which string_view::find does not.
-size_t findPart(std::string_view text, std::string_view part) {
-  if (part.empty()) return 0;
-  if (part.size() > text.size()) return kNowhere;
-  const void* found = memmem(text.data(), text.size(), part.data(), part.size());
-  return found != nullptr ? static_cast<const char*>(found) - text.data() : kNowhere;
 }
 
 // The text's first code points, or all if it has fewer.
@@ -175,14 +167,18 @@ void formatNumber(ProcedureCall& call) {
   give(call, std::isnan(value) ? "nan" : text);
 }
 
-template <class Number>
+std::optional<int64_t> readInt(std::string_view text) {
+  int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+template <auto kRead>
 void parse(ProcedureCall& call) {
   std::string_view text = trimmed(scan(call, 0));
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  Number number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool isNumber = error == std::errc() && end == text.data() + text.size() && std::isfinite(number);
-  call.output(0) = isNumber ? toSlot(number) : call.input(1);
+  const auto number = kRead(text);
+  call.output(0) = number ? toSlot(*number) : call.input(1);
 }
 
 void declareConversions(Registry& nodes) {
@@ -195,12 +191,12 @@ void declareConversions(Registry& nodes) {
   nodes.pure("Parse int", "The int that a text spells in decimal, with any blanks around it, or else the fallback.")
       .in("text", "fallback")
       .byDefault(0)
-      .inspects({kText, kInt}, kInt, parse<int64_t>);
+      .inspects({kText, kInt}, kInt, parse<readInt>);
 
   nodes.pure("Parse float", "The finite float that a text spells, with any blanks around it, or else the fallback.")
       .in("text", "fallback")
       .byDefault(0.0)
-      .inspects({kText, kFloat}, kFloat, parse<double>);
+      .inspects({kText, kFloat}, kFloat, parse<readFloat>);
 }
 
 }  // namespace

@@ -134,7 +134,7 @@ RecordDocument readRecord(const Json& json, std::string_view what, std::string_v
 
 void readAllowed(const Json& json, BehaviorDocument& behavior, Reporter& reporter) {
   if (!expectKind(json, Kind::Text, "a warning's code", reporter)) return;
-  const auto* found = std::find(kWarningCodes.begin(), kWarningCodes.end(), json.text());
+  const auto found = std::find(kWarningCodes.begin(), kWarningCodes.end(), json.text());
   if (found != kWarningCodes.end()) {
     behavior.allowed.set(found - kWarningCodes.begin());
     return;

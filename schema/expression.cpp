@@ -166,9 +166,9 @@ class Parser {
 
   const Operator* nextOperator() {
     skipSpace();
-    const auto* found = std::find_if(kBinaryOperators.begin(), kBinaryOperators.end(),
-                                     [&](const Operator& candidate) { return lookingAt(candidate.spelling); });
-    return found != kBinaryOperators.end() ? found : nullptr;
+    const auto found = std::find_if(kBinaryOperators.begin(), kBinaryOperators.end(),
+                                    [&](const Operator& candidate) { return lookingAt(candidate.spelling); });
+    return found != kBinaryOperators.end() ? &*found : nullptr;
   }
 
   // An operand, and all the operators after it that bind at `loosest` or tighter.
@@ -274,11 +274,10 @@ class Parser {
     const char* first = text_.data() + begin;
     const char* last = text_.data() + at_;
     int64_t integer = 0;
-    double real = 0;
     if (const auto read = std::from_chars(first, last, integer); read.ec == std::errc() && read.ptr == last) {
       add(Kind::Int, begin).integer = integer;
-    } else if (std::from_chars(first, last, real).ec == std::errc()) {
-      add(Kind::Float, begin).number = real;
+    } else if (const std::optional<double> real = readFloat({first, last})) {
+      add(Kind::Float, begin).number = *real;
     } else {
       fail(begin, at_ - begin, "this number is beyond the range of a float");
     }

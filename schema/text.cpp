@@ -3,7 +3,11 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <charconv>
+#include <clocale>
+#include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <iterator>
 
@@ -39,6 +43,25 @@ std::string printable(std::string_view text) {
     utf8::unchecked::append(control ? shown : point, std::back_inserter(out));
   }
   return out;
+}
+
+std::optional<double> readFloat(std::string_view text) {
+#ifdef __cpp_lib_to_chars
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const bool isRead = error == std::errc() && end == text.data() + text.size();
+#else
+  // libc++ before 20 has no from_chars for floats. strtod takes more spellings, and the decimal point of the locale.
+  if (text.empty() || text[0] == '+' || text.find_first_not_of("0123456789+-.eE") != text.npos) return std::nullopt;
+  const bool isZero = text.find_first_of("123456789") >= text.find_first_of("eE");
+  std::string local(text);
+  if (const size_t point = text.find('.'); point != text.npos)
+    local.replace(point, 1, std::localeconv()->decimal_point);
+  char* end = nullptr;
+  const double number = std::strtod(local.c_str(), &end);
+  const bool isRead = *end == '\0' && (number != 0 || isZero);
+#endif
+  return isRead && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 std::string quote(std::string_view text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -29,6 +30,10 @@ constexpr char toLower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>
 
 size_t countCodePoints(std::string_view text);
 std::string toLower(std::string_view text);
+
+// The float nearest to a decimal number that is the whole text, with no blanks and no '+' before it. Nothing if it is
+// too large for a float, or too small to differ from 0.
+std::optional<double> readFloat(std::string_view text);
 
 // The text with control characters and broken bytes replaced, one code point for one, so that it cannot steer a
 // terminal.

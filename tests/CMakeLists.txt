@@ -6,6 +6,8 @@ if(measure_sources)
   etho_set_flags(etho-measure)
 endif()
 
+add_subdirectory(platforms)
+
 if(NOT BUILD_TESTING)
   return()
 endif()

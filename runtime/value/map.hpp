@@ -30,8 +30,8 @@ Slot hashOf(Slot key) {
   for (uint64_t at = 0; at + sizeof(word) < size; at += sizeof(word))
     add((std::memcpy(&word, bytes + at, sizeof(word)), word));
   // Even the shortest text has room for a whole word.
-  std::memcpy(&word, bytes + size - std::min(size, sizeof(word)), sizeof(word));
-  add((word << (8 * (sizeof(word) - std::min(size, sizeof(word))))) ^ size);
+  std::memcpy(&word, bytes + size - std::min<uint64_t>(size, sizeof(word)), sizeof(word));
+  add((word << (8 * (sizeof(word) - std::min<uint64_t>(size, sizeof(word))))) ^ size);
   return hash | 1U;
 }
 

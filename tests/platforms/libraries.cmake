@@ -1,0 +1,10 @@
+# Gives a cross build the system's header-only libraries, without the system's C library that lies beside them.
+set(links ${CMAKE_BINARY_DIR}/libraries)
+file(MAKE_DIRECTORY ${links})
+foreach(folder dtl fmt nlohmann spdlog utf8cpp)
+  file(CREATE_LINK /usr/include/${folder} ${links}/${folder} SYMBOLIC)
+endforeach()
+foreach(target dtl nlohmann_json::nlohmann_json spdlog::spdlog_header_only utf8cpp)
+  add_library(${target} INTERFACE IMPORTED)
+  target_include_directories(${target} INTERFACE ${links} ${links}/utf8cpp)
+endforeach()
