@@ -20,7 +20,7 @@ double cubic(double t) { return t * t * t; }
 double quart(double t) { return quad(quad(t)); }
 double sine(double t) { return 1 - portable::cos(t * (std::numbers::pi / 2)); }
 double expo(double t) { return portable::exp((t - 1) * (10 * std::numbers::ln2)); }
-double circ(double t) { return 1 - std::sqrt(1 - t * t); }
+double circ(double t) { return 1 - portable::sqrt(1 - t * t); }
 
 double back(double t) {
   constexpr double kPull = 1.70158;  // Goes back by a tenth of the way.

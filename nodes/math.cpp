@@ -48,7 +48,7 @@ constexpr auto kNear = [](Point a, Point b, double tolerance) { return choose(a 
 
 double snap(double value, double step) {
   const double steps = value / step;
-  return std::abs(steps) < 0x1p52 ? std::round(steps) * step + 0.0 : value;  // Adding 0 turns -0 into 0.
+  return std::abs(steps) < 0x1p52 ? portable::round(steps) * step + 0.0 : value;  // Adding 0 turns -0 into 0.
 }
 
 // Unsigned, since the distance between two ints may not fit one.

@@ -6,6 +6,7 @@
 
 #include "nodes/sequences.hpp"
 #include "nodes/text_search.hpp"
+#include "runtime/value/portable_math.hpp"
 #include "schema/text.hpp"
 
 namespace etho {
@@ -152,7 +153,7 @@ void pad(ProcedureCall& call) {
 void formatNumber(ProcedureCall& call) {
   const auto decimals = static_cast<int>(std::min(asCount(call.input(1)), kMostDecimals));
   const auto given = fromSlot<double>(call.input(0));
-  const double value = decimals == 0 ? std::round(given) : given;
+  const double value = decimals == 0 ? portable::round(given) : given;
 
   // to_chars takes an exact half to the even digit. Such a number ends in 25 or 75, so raising it carries nothing.
   const bool isHalf = std::fmod(std::abs(value) * static_cast<double>(uint64_t{2} << decimals), 2) == 1;

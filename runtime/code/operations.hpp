@@ -49,7 +49,7 @@ struct MinFloat       { static double apply(double a, double b) { return b < a ?
 struct MaxFloat       { static double apply(double a, double b) { return a < b ? b : a; } };
 struct NegateFloat    { static double apply(double a) { return -a; } };
 struct AbsFloat       { static double apply(double a) { return std::abs(a); } };
-struct SqrtFloat      { static double apply(double a) { return std::sqrt(a); } };
+struct SqrtFloat      { static double apply(double a) { return portable::sqrt(a); } };
 
 struct EqualInt       { static bool apply(Int a, Int b) { return a == b; } };
 struct LessInt        { static bool apply(Int a, Int b) { return a < b; } };

@@ -68,7 +68,7 @@ inline double angleOf(DoubleDouble y, DoubleDouble x, bool leftward) {
 inline DoubleDouble otherLeg(double x) {
   if (x == 1) return {};
   const DoubleDouble square = orderedSum(1, -x) * orderedSum(1, x);
-  const double root = std::sqrt(square.high);
+  const double root = portable::sqrt(square.high);
   const double head = split(root).high;
   return orderedSum(head, ((square.high - head * head) + square.low) / (root + head));
 }

@@ -70,7 +70,7 @@ double pow(double base, double exponent) {
   if (exponent == 2 && !std::isnan(base)) return base * base;
   const bool usual = base >= kSmallestNormal && base < kInfinity && std::fabs(exponent) < kHugeExponent;
   if (!usual) return powOfUnusual(base, exponent);
-  if (exponent == 0.5) return std::sqrt(base);
+  if (exponent == 0.5) return portable::sqrt(base);
   return expOfProduct(exponent, extendedLog(base));
 }
 

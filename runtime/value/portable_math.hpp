@@ -23,6 +23,15 @@ double exp(double x);
 double log(double x);
 double pow(double base, double exponent);
 
+// The processor's own instruction. Without optimisation std::sqrt calls the library, and MinGW's rounds twice.
+inline double sqrt(double x) { return __builtin_sqrt(x); }
+
+// As std::round, which in MinGW's library takes the float just below 0.5 to 1.
+inline double round(double x) {
+  const double whole = std::trunc(x);
+  return std::fabs(x - whole) >= 0.5 ? whole + std::copysign(1.0, x) : whole;
+}
+
 namespace detail {
 
 inline constexpr double kSmallQuotient = 0x1p26;

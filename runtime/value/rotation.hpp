@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "runtime/value/portable_math.hpp"
 #include "runtime/value/vector.hpp"
 
 namespace etho {
@@ -13,8 +14,8 @@ constexpr Vec3 cross(Vec3 a, Vec3 b) { return {a.y * b.z - a.z * b.y, a.z * b.x 
 constexpr double dot(Quat a, Quat b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
 
 inline double length(double value) { return std::abs(value); }
-inline double length(Vec2 value) { return std::sqrt(dot(value, value)); }
-inline double length(Vec3 value) { return std::sqrt(dot(value, value)); }
+inline double length(Vec2 value) { return portable::sqrt(dot(value, value)); }
+inline double length(Vec3 value) { return portable::sqrt(dot(value, value)); }
 
 // Dividing by this leaves a zero vector as it is.
 constexpr double oneIfZero(double divisor) { return divisor == 0 ? 1 : divisor; }
@@ -27,7 +28,7 @@ constexpr Quat divideOrIdentity(Quat q, double divisor) {
 
 inline Vec2 normalize(Vec2 value) { return value / oneIfZero(length(value)); }
 inline Vec3 normalize(Vec3 value) { return value / oneIfZero(length(value)); }
-inline Quat normalize(Quat q) { return divideOrIdentity(q, std::sqrt(dot(q, q))); }
+inline Quat normalize(Quat q) { return divideOrIdentity(q, portable::sqrt(dot(q, q))); }
 
 constexpr Vec3 vectorPart(Quat q) { return {q.x, q.y, q.z}; }
 constexpr Quat quatOf(Vec3 vector, double w) { return {vector.x, vector.y, vector.z, w}; }
