@@ -47,7 +47,8 @@ Coverage::Coverage() : nodes_(standardNodes()) {
       throw std::runtime_error(concat("there is no family or node called ", quote(name)));
     for (const NodeType& declared : nodes_.types()) {
       if (!isNamed(declared)) continue;
-      auto& type = const_cast<NodeType&>(declared);  // A registry offers no way to change a node.
+      // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): a registry offers no way to change a node.
+      auto& type = const_cast<NodeType&>(declared);
       watch(type.lower, type, nullptr);
       for (Overload& overload : type.overloads) watch(overload.value, type, &overload);
       for (const Input& input : type.inputs) {

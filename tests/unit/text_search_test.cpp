@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "schema/text.hpp"
 #include "tests/unit/random.hpp"
 
 namespace etho::test {
@@ -37,7 +38,7 @@ TEST(TextSearch, FindsWhatTheStandardLibraryFinds) {
 TEST(TextSearch, TakesLinearTime) {
   const std::string run(4'000'000, 'a');
   const std::string text = run + run + run;
-  for (const std::string& part : {run + 'b', 'b' + run, run + 'b' + run}) {
+  for (const std::string& part : {concat(run, "b"), concat("b", run), concat(run, "b", run)}) {
     EXPECT_EQ(findPart(text, part), std::string::npos);
     EXPECT_EQ(findPart(text + part, part), text.size());
   }
