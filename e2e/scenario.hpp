@@ -42,6 +42,9 @@ struct ScenarioOptions {
   LoadOptions load;
   WorldOptions world;
   std::function<void(World&)> onWorld = {};  // Gets the world before it starts.
+
+  // After the start, each step and each tick: saves, and goes on in a new world that has loaded the save.
+  bool roundTrip = false;
 };
 
 // Loads a scenario, runs it and judges it by rule 9.2.
