@@ -2,6 +2,7 @@
 #include "e2e/comparison.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <dtl/dtl.hpp>
 #include <vector>
@@ -20,7 +21,7 @@ constexpr size_t kMostDiffLines = 40;
 
 bool isClose(double a, double b) {
   const double allowed = std::max(1e-9 * std::max(std::abs(a), std::abs(b)), 1e-12);
-  return a == b || (std::isfinite(a - b) && std::abs(a - b) <= allowed);
+  return a == b || (std::isnan(a) && std::isnan(b)) || (std::isfinite(a - b) && std::abs(a - b) <= allowed);
 }
 
 // The order does not count, since a JSON object has none.
@@ -94,6 +95,13 @@ std::string shownInQuotes(std::string_view text) { return concat("\"", shown(tex
 
 std::string shown(const World& world, const Value& value) {
   return value.type() == kText ? shownInQuotes(value.asText()) : shown(world.toText(value));
+}
+
+std::string hashText(uint64_t hash) {
+  std::string digits(16, '0');
+  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), hash, 16).ptr;
+  std::rotate(digits.begin(), digits.begin() + (end - digits.data()), digits.end());
+  return digits;
 }
 
 Diff diffLines(std::span<const std::string> expected, std::span<const std::string> actual, size_t actualCount,

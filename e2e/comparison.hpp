@@ -24,6 +24,9 @@ std::string shownInQuotes(std::string_view text);
 // A text in quotes, and any other value as a graph would print it.
 std::string shown(const World& world, const Value& value);
 
+// As a scenario writes a world's hash.
+std::string hashText(uint64_t hash);
+
 // How many lines past the expected ones a diff needs to see.
 inline constexpr size_t kDiffReach = 200;
 

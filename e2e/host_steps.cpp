@@ -68,11 +68,35 @@ std::optional<FinishStep> HostSteps::finish(const Fields& fields, const Json& no
   const auto outputs = fields.items("result", Kind::Object);
   const std::optional<Instance> caller = instance(fields.optional("for"));
   const bool late = fields.flag("late");
+  const int64_t skip = fields.wholeNumber("skip", 0).value_or(0);
   if (type == nullptr) return std::nullopt;
   const Overload& only = type->overloads.front();
-  FinishStep step{pattern(*type, only, {}), result(*type, only, outputs), late};
+  FinishStep step{pattern(*type, only, {}), result(*type, only, outputs), late, skip};
   step.call.by = caller;
   return step;
+}
+
+std::optional<Answer> HostSteps::answer(const Fields& fields) const {
+  const Json* node = fields.required("node");
+  const NodeType* type = find(node, {"pure", "exec", "latent"}, "an event has no answer");
+  if (type == nullptr) return std::nullopt;
+  const Overload& overload =
+      type->overloads[fields.wholeNumber("overload", 0, std::ssize(type->overloads) - 1).value_or(0)];
+  Answer answer;
+  answer.location = node->location();
+  answer.call = pattern(*type, overload, fields.items("with", Kind::Object));
+  answer.call.by = instance(fields.optional("by"));
+  for (size_t i = 0; i < overload.inputs.size(); ++i) {
+    if (!answer.call.inputs[i]) answer.call.inputs[i] = Value::defaultOf(overload.inputs[i]);
+  }
+  if (!type->isLatent) {
+    answer.outputs = result(*type, overload, fields.items("result", Kind::Object));
+  } else if (const Json* given = fields.optional("result")) {
+    reporter_.error(given->key().location, "the answer of a latent node has no 'result'", "give it in a 'finish' step");
+  }
+  if (const Json* why = fields.optional("fail", Kind::Text)) answer.failure = why->text();
+  answer.times = fields.wholeNumber("times", 1).value_or(1);
+  return answer;
 }
 
 CallsCheck HostSteps::calls(const Json& list, bool cancelled) const {

@@ -22,6 +22,9 @@ class HostSteps {
   std::optional<FinishStep> finish(const Fields& fields, const Json& node) const;
   CallsCheck calls(const Json& list, bool cancelled) const;
 
+  // All but its steps.
+  std::optional<Answer> answer(const Fields& fields) const;
+
  private:
   const NodeType* find(const Json* name, std::initializer_list<std::string_view> kinds, std::string_view rule) const;
   std::optional<Instance> instance(const Json* name) const;

@@ -6,7 +6,6 @@
 #include "e2e/manifest.hpp"
 #include "nodes/standard.hpp"
 #include "runtime/value/literal.hpp"
-#include "runtime/value/text_form.hpp"
 #include "schema/format.hpp"
 
 namespace etho {
@@ -40,14 +39,6 @@ Kernel standIn(const NodeType& node, Signature signature) {
   kernel.function = std::make_shared<const std::string>(missingMock(node.name, signature.outputs));
   kernel.one = [](const void* message, KernelCall& call) { call.fail(*static_cast<const std::string*>(message)); };
   return kernel;
-}
-
-std::optional<double> notFinite(const Json& literal) {
-  using Float = std::numeric_limits<double>;
-  for (const double value : {Float::infinity(), -Float::infinity(), Float::quiet_NaN()}) {
-    if (literal.is(Kind::Text) && literal.text() == floatText(value)) return value;
-  }
-  return std::nullopt;
 }
 
 class ManifestReader {

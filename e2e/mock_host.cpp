@@ -7,6 +7,20 @@
 #include "e2e/comparison.hpp"
 
 namespace etho {
+namespace {
+
+MockHost::Call callOf(const HostCall& made) {
+  MockHost::Call call{made.node().name, made.self().instance(), {}};
+  for (size_t i = 0; i < made.node().inputs.size(); ++i) call.inputs.push_back(made.input(i));
+  return call;
+}
+
+void replaceIn(MockHost::Call& call, const std::function<Instance(Instance)>& replace) {
+  call.by = replace(call.by);
+  for (Value& input : call.inputs) input = mapInstances(input, replace);
+}
+
+}  // namespace
 
 MockHost::MockHost(const Scenario& scenario) : scenario_(scenario) {
   for (const ScriptStep& step : scenario.script().steps) {
@@ -14,7 +28,8 @@ MockHost::MockHost(const Scenario& scenario) : scenario_(scenario) {
     const auto* finish = step.call<FinishStep>();
     if (calls != nullptr) (calls->cancelled ? cancelled_ : made_).checksToCome.push_back(calls->calls.size());
     finishesLate_ = finishesLate_ || (finish != nullptr && finish->late);
-    needed_ = needed_ || calls != nullptr || finish != nullptr || step.call<MockStep>() != nullptr;
+    needed_ = needed_ || calls != nullptr || finish != nullptr || step.call<MockStep>() != nullptr ||
+              step.call<ReplayStep>() != nullptr;
   }
 }
 
@@ -35,11 +50,13 @@ void MockHost::Record::keep(const Call& call) {
 
 bool MockHost::intercept(const HostCall& made) {
   const Kernel& node = made.node();
-  Call call{node.name, made.self().instance(), {}};
-  for (size_t i = 0; i < node.inputs.size(); ++i) call.inputs.push_back(made.input(i));
+  Call call = callOf(made);
   if (scenario_.nodes().find(node.name)->kind != NodeKind::Pure) made_.keep(call);
   const bool mocked = answer(made, call);
-  if (node.isLatent) waits_[made.token()] = {std::move(call), waitsBegun_++, mocked};
+  if (!node.isLatent) return mocked;
+  pending_.add({made.token(), call.by, node.name});
+  cancelledWaits_.erase(made.token());
+  waits_[made.token()] = {std::move(call), waitsBegun_++, mocked};
   return mocked;
 }
 
@@ -70,22 +87,61 @@ bool MockHost::cancel(Token token) {
   return mocked;
 }
 
+std::optional<Token> MockHost::takeCancelled(const World& world, const FinishStep& step) {
+  std::map<uint64_t, Token> byAge;
+  for (const auto& [token, wait] : cancelledWaits_) {
+    if (fits(world, step.call, wait.call)) byAge[wait.order] = token;
+  }
+  if (step.skip >= std::ssize(byAge)) return std::nullopt;
+  return cancelledWaits_.extract(std::next(byAge.begin(), step.skip)->second).key();
+}
+
 Result<Token, std::string> MockHost::take(const World& world, const FinishStep& step) {
+  const Script& script = scenario_.script();
+  const Instance caller = script.resolve(world, step.call.by.value_or(Instance()));
+  std::optional<Token> token;
+  if (step.late) {
+    token = takeCancelled(world, step);
+  } else if (caller || !step.call.by) {
+    token = pending_.find(world, step.call.node, caller, step.skip);
+  }
+  if (token) return *token;
+  const std::string by = step.call.by ? concat(" by ", quote(script.textOf(*step.call.by))) : "";
+  return Failure{concat("there is nothing to finish: no ", step.skip > 0 ? "further " : "", "call of ",
+                        quote(step.call.node), by, step.late ? " has been cancelled" : " is pending")};
+}
+
+const MockHost::Waits& MockHost::waits(const World& world) {
   std::erase_if(waits_, [&](const auto& entry) { return !world.isPending(entry.first); });
-  const std::pair<const Token, Wait>* oldest = nullptr;
-  for (const auto& entry : step.late ? cancelledWaits_ : waits_) {
-    const auto& [token, wait] = entry;
-    if (!fits(world, step.call, wait.call)) continue;
-    if (oldest == nullptr || wait.order < oldest->second.order) oldest = &entry;
+  return waits_;
+}
+
+// No real node has seen a call that is known only from a save. Its inputs are not known either.
+void MockHost::goOnWith(const World& world, const Waits& known) {
+  if (!needed_) return;
+  const std::vector<PendingCall> calls = world.pendingCalls();
+  Waits waits;
+  for (const PendingCall& call : calls) {
+    Wait& wait = waits[call.token] = {{std::string(call.node), call.instance, {}}, waitsBegun_++, true};
+    if (const auto found = known.find(call.token); found != known.end()) {
+      wait.call.inputs = found->second.call.inputs;
+      wait.mocked = found->second.mocked;
+    }
   }
-  if (oldest == nullptr) {
-    const std::string by = step.call.by ? concat(" by ", quote(scenario_.script().names.textOf(*step.call.by))) : "";
-    return Failure{concat("there is nothing to finish: no call of ", quote(step.call.node), by,
-                          step.late ? " has been cancelled" : " is pending")};
+  waits_ = std::move(waits);
+  pending_.reset(calls);
+  std::erase_if(cancelledWaits_, [&](const auto& entry) { return waits_.contains(entry.first); });
+}
+
+void MockHost::replaceInstances(Waits& waits, const std::function<Instance(Instance)>& replace) {
+  for (auto& [token, wait] : waits) replaceIn(wait.call, replace);
+}
+
+void MockHost::replaceInstances(const std::function<Instance(Instance)>& replace) {
+  for (Waits* waits : {&waits_, &cancelledWaits_}) replaceInstances(*waits, replace);
+  for (Record* record : {&made_, &cancelled_}) {
+    for (Call& call : record->calls) replaceIn(call, replace);
   }
-  const Token token = oldest->first;
-  cancelledWaits_.erase(token);
-  return token;
 }
 
 bool MockHost::fits(const World& world, const CallPattern& pattern, const Call& call) const {
@@ -94,7 +150,9 @@ bool MockHost::fits(const World& world, const CallPattern& pattern, const Call& 
     return !wanted || matches(script.resolve(world, *wanted), given);
   };
   return pattern.node == call.node && (!pattern.by || script.resolve(world, *pattern.by) == call.by) &&
-         std::equal(pattern.inputs.begin(), pattern.inputs.end(), call.inputs.begin(), fitsInput);
+         (call.inputs.empty()
+              ? std::count(pattern.inputs.begin(), pattern.inputs.end(), std::nullopt) == std::ssize(pattern.inputs)
+              : std::ranges::equal(pattern.inputs, call.inputs, fitsInput));
 }
 
 // As in `game:Play(clip: "walk") by guard`. The instances in the pattern are the world's own.
@@ -109,6 +167,12 @@ std::string MockHost::describe(const World& world, const CallPattern& pattern) c
                 pattern.by ? concat(" by ", world.toText(*pattern.by)) : "");
 }
 
+std::string MockHost::describe(const World& world, const Call& call) const {
+  return describe(world, CallPattern{call.node, {}, call.by, {call.inputs.begin(), call.inputs.end()}});
+}
+
+std::string MockHost::describe(const HostCall& made) const { return describe(made.self().world(), callOf(made)); }
+
 Diff MockHost::check(const World& world, const CallsCheck& expected) {
   Record& record = expected.cancelled ? cancelled_ : made_;
   const std::vector<Call> calls = std::exchange(record.calls, {});
@@ -119,8 +183,7 @@ Diff MockHost::check(const World& world, const CallsCheck& expected) {
 
   std::vector<std::string> actual;
   actual.reserve(calls.size());
-  for (const Call& call : calls)
-    actual.push_back(describe(world, {call.node, {}, call.by, {call.inputs.begin(), call.inputs.end()}}));
+  for (const Call& call : calls) actual.push_back(describe(world, call));
 
   // A pattern may leave things out, so one that fits a call is shown as that call.
   std::vector<std::string> wanted;

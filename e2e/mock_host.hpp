@@ -8,12 +8,27 @@
 #include <string>
 #include <vector>
 
+#include "e2e/pending_queues.hpp"
 #include "e2e/scenario.hpp"
 
 namespace etho {
 
 class MockHost {
  public:
+  struct Call {
+    std::string node;
+    Instance by;
+    std::vector<Value> inputs;
+  };
+
+  struct Wait {
+    Call call;
+    uint64_t order = 0;
+    bool mocked = false;
+  };
+
+  using Waits = std::map<Token, Wait>;
+
   // The scenario must outlive this.
   explicit MockHost(const Scenario& scenario);
 
@@ -28,22 +43,21 @@ class MockHost {
   // Empty if the calls were as expected.
   Diff check(const World& world, const CallsCheck& expected);
 
- private:
-  struct Call {
-    std::string node;
-    Instance by;
-    std::vector<Value> inputs;
-  };
+  std::string describe(const HostCall& made) const;
 
+  // To keep beside a save, and to go on with once the world has gone back to that.
+  const Waits& waits(const World& world);
+  uint64_t waitsBegun() const { return waitsBegun_; }
+  void goOnWith(const World& world, const Waits& known);
+
+  // After a reload, which may give instances new handles.
+  void replaceInstances(const std::function<Instance(Instance)>& replace);
+  static void replaceInstances(Waits& waits, const std::function<Instance(Instance)>& replace);
+
+ private:
   struct Mock {
     const MockStep* step;
     std::optional<int64_t> timesLeft;
-  };
-
-  struct Wait {
-    Call call;
-    uint64_t order = 0;
-    bool mocked = false;
   };
 
   // The calls since the last check, though no more than the next one can use.
@@ -58,6 +72,8 @@ class MockHost {
   bool intercept(const HostCall& made);
   bool answer(const HostCall& made, const Call& call);
   bool cancel(Token token);
+  std::optional<Token> takeCancelled(const World& world, const FinishStep& step);
+  std::string describe(const World& world, const Call& call) const;
   bool fits(const World& world, const CallPattern& pattern, const Call& call) const;
   std::string describe(const World& world, const CallPattern& pattern) const;
 
@@ -65,8 +81,9 @@ class MockHost {
   std::vector<Mock> mocks_;
   Record made_;
   Record cancelled_;
-  std::map<Token, Wait> waits_;
-  std::map<Token, Wait> cancelledWaits_;  // Kept only if a step finishes one late.
+  Waits waits_;
+  PendingQueues pending_;
+  Waits cancelledWaits_;  // Kept only if a step finishes one late.
   uint64_t waitsBegun_ = 0;
   bool needed_ = false;
   bool finishesLate_ = false;

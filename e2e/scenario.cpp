@@ -11,20 +11,31 @@
 
 namespace etho {
 
-Scenario::Scenario(const std::string& path, const Registry& nodes, const LoadOptions& options) : nodes_(nodes) {
+Scenario::Scenario(const std::string& path, const Registry& nodes, const LoadOptions& options)
+    : nodes_(nodes), options_(options) {
   Reporter reporter;
   project_ = readProject(path, *options.resolver, reporter);
   library_ = Library::compile(project_, nodes, options, reporter);
+  Diagnostics reloadErrors;
   if (const Json* steps = project_.scene.steps) {
-    reporter.withinBudget(
-        [&] { script_ = readSteps(*steps, nodes, library_ ? &library_->program() : nullptr, reporter); });
+    StepReader reader(*source(), nodes, options, library_ ? &*library_ : nullptr, reporter);
+    reporter.withinBudget([&] { script_ = reader.read(*steps); });
+    reloadErrors = reader.reloadErrors();
   }
   errors_ = reporter.diagnostics();
+  errors_.insert(errors_.end(), reloadErrors.begin(), reloadErrors.end());
+}
+
+std::optional<Library> Scenario::compileAgain(const ReloadStep* reload) const {
+  const Project& project = reload != nullptr ? *reload->project : project_;
+  Reporter reporter;
+  for (const JsonFile& file : project.files) reporter.addSource(file.source());
+  return Library::compile(project, nodes_, {nullptr, options_.optimize, options_.profile}, reporter);
 }
 
 ScenarioResult testScenario(const std::string& path, const Registry& nodes, const ScenarioOptions& options) {
   const Scenario scenario(path, nodes, options.load);
-  Playback playback(scenario, options.world);
+  Playback playback(scenario, options.world, options.roundTrip);
   if (options.onWorld && playback.world() != nullptr) options.onWorld(*playback.world());
   ScenarioResult result = playback.run();
   const auto isCheck = [](const ScriptStep& step) { return std::holds_alternative<Expectation>(step.action); };

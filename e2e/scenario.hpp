@@ -27,11 +27,15 @@ class Scenario {
   const Registry& nodes() const { return nodes_; }
   const Script& script() const { return script_; }
 
+  // A new library of the same graphs: those of a `reload` step, or with null the scene's.
+  std::optional<Library> compileAgain(const ReloadStep* reload) const;
+
   // The file that the steps' locations point into; null if it could not be read.
   const Source* source() const { return project_.files.empty() ? nullptr : &project_.files.front().source(); }
 
  private:
   const Registry& nodes_;
+  LoadOptions options_;
   Project project_;
   std::optional<Library> library_;
   Script script_;

@@ -2,15 +2,18 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
-#include "runtime/value/instance_names.hpp"
+#include "runtime/value/value.hpp"
 #include "runtime/world/world.hpp"
+#include "schema/project.hpp"
 #include "schema/source.hpp"
 
 namespace etho {
@@ -90,6 +93,7 @@ struct SetStateStep {
   Instance instance;
   MachineId machine{};
   StateId state = kNoState;
+  bool restart = false;
 };
 
 struct ResumeStep {
@@ -119,6 +123,57 @@ struct FinishStep {
   CallPattern call;
   std::vector<Value> outputs;
   bool late = false;  // It completes a call that was cancelled.
+  int64_t skip = 0;   // So many older calls go on waiting.
+};
+
+// Makes the scenario a recording, whose steps bring the answers of the host's nodes.
+struct ReplayStep {
+  bool exact = false;
+};
+
+// Saves and snapshots are kept in slots, which the reader numbers.
+struct SaveStep {
+  size_t slot = 0;
+  SaveFormat format = SaveFormat::Json;
+};
+
+struct LoadStep {
+  std::optional<size_t> slot;
+  std::string save;  // If there is no slot.
+  bool acceptsLosses = false;
+  std::optional<std::string> refusal;  // The code that is expected.
+};
+
+struct ReloadStep {
+  std::shared_ptr<const Project> project;
+  std::optional<Library> library;  // None if the graphs have errors.
+  bool expectsErrors = false;
+};
+
+struct SnapshotStep {
+  size_t slot = 0;
+};
+
+struct RollbackStep {
+  size_t slot = 0;
+};
+
+struct ReportCheck {
+  // What is left out may be anything.
+  struct Entry {
+    std::optional<std::string> subject;
+    std::optional<bool> isLoss;
+    std::optional<int64_t> count;
+    std::optional<std::string> words;  // A part of the message.
+  };
+
+  std::vector<Entry> entries;
+};
+
+struct HashCheck {
+  std::optional<size_t> slot;
+  uint64_t hash = 0;  // If there is no slot.
+  bool same = true;
 };
 
 struct CallsCheck {
@@ -153,10 +208,23 @@ struct ErrorCheck {
   std::optional<std::string> node;
 };
 
-using WorldCall =
-    std::variant<TickStep, KeyStep, ActionStep, AxisStep, ClockStep, TimeScaleStep, CollisionStep, SendStep, SpawnStep,
-                 DestroyStep, SetStep, SetStateStep, ResumeStep, MockStep, FinishStep>;
-using Expectation = std::variant<LogCheck, StateCheck, VariableCheck, ErrorCheck, CallsCheck, SuspendedCheck>;
+using WorldCall = std::variant<TickStep, KeyStep, ActionStep, AxisStep, ClockStep, TimeScaleStep, CollisionStep,
+                               SendStep, SpawnStep, DestroyStep, SetStep, SetStateStep, ResumeStep, MockStep,
+                               FinishStep, ReplayStep, SaveStep, LoadStep, ReloadStep, SnapshotStep, RollbackStep>;
+using Expectation =
+    std::variant<LogCheck, StateCheck, VariableCheck, ErrorCheck, CallsCheck, SuspendedCheck, ReportCheck, HashCheck>;
+
+struct ScriptStep;
+
+// What a host's node did when it was recorded.
+struct Answer {
+  Location location;
+  CallPattern call;  // With every input.
+  std::vector<Value> outputs;
+  std::optional<std::string> failure;
+  std::vector<ScriptStep> steps;  // Its calls back into the world.
+  int64_t times = 1;
+};
 
 struct ScriptStep {
   // Each is null if the step is of another kind.
@@ -171,18 +239,34 @@ struct ScriptStep {
 
   Location location;
   std::variant<WorldCall, Expectation> action;
+  std::vector<Answer> answers = {};  // For each tick, if it takes several.
 };
 
-// Which instance a `spawn` step makes is known only once it has run. So each Instance in a step is a stand-in, good
-// only for getting its name from `names`.
+// The value with each instance in it replaced.
+Value mapInstances(const Value& value, const std::function<Instance(Instance)>& replace);
+
+// An instance's name while it exists and has one, and otherwise a text like "guard#7".
+std::string addressOf(const World& world, Instance instance);
+
+// Which instance a `spawn` step makes is known only once it has run. So each Instance in a step is a stand-in, whose
+// serial number counts `standIns` from 1.
 struct Script {
+  struct StandIn {
+    std::string text;
+    std::string behavior;
+    uint64_t serial = 0;  // Of one that is written as "guard#7".
+  };
+
+  const std::string& textOf(Instance standIn) const { return standIns[standIn.serial() - 1].text; }
+
   // Each puts the world's own instances in place of the stand-ins.
   Instance resolve(const World& world, Instance standIn) const;
   Value resolve(const World& world, const Value& value) const;
   std::vector<Argument> resolve(const World& world, std::vector<Argument> arguments) const;
 
   std::vector<ScriptStep> steps;
-  InstanceNames names;
+  std::vector<StandIn> standIns;
+  size_t slots = 0;
 };
 
 }  // namespace etho

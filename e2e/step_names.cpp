@@ -2,6 +2,7 @@
 #include "e2e/step_names.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <string>
 #include <utility>
 
@@ -25,14 +26,42 @@ InstanceFinder finderOf(const StepNames& names) {
 
 }  // namespace
 
-StepNames::StepNames(const Program* program, Reporter& reporter) : program_(program), reporter_(reporter) {
-  if (program == nullptr) return;
-  instances_ = program->scene.names;
-  for (const Scene::Group& group : program->scene.groups) nextSerial_ += group.count;
+std::optional<StepNames::Given> StepNames::find(std::string_view name) const {
+  if (std::optional<Given> given = lookUp(*roster_, name)) return given;
+  const Instance listed = scene_ != nullptr ? scene_->scene.names.find(name) : Instance();
+  return listed ? std::optional(Given{scene_->behaviors[listed.behavior()].name}) : std::nullopt;
+}
+
+std::optional<Script::StandIn> StepNames::describe(const Name& name) const {
+  const std::string text(name.text);
+  if (const size_t mark = text.find('#'); mark != std::string::npos) {
+    uint64_t serial = 0;
+    std::from_chars(text.data() + mark + 1, text.data() + text.size(), serial);
+    if (serial == 0 || serial >> Instance::kSerialBits != 0 || text.substr(mark + 1) != std::to_string(serial)) {
+      reporter_.error(name.location, concat(quote(text), " is no instance"), "write a name, or a text like 'guard#7'");
+      return std::nullopt;
+    }
+    if (!behavior(partOf(name, 0, mark))) return std::nullopt;
+    return Script::StandIn{text, text.substr(0, mark), serial};
+  }
+  if (const std::optional<Given> given = find(text)) return Script::StandIn{text, given->behavior};
+  reporter_.unknown(name, concat("unknown instance ", quote(text)), [&](Suggestion& suggestion) {
+    scene_->scene.names.forEachName([&](std::string_view known) { suggestion.consider(known); });
+    for (const auto& [known, given] : *roster_) suggestion.consider(known);
+  });
+  return std::nullopt;
 }
 
 std::optional<Instance> StepNames::instance(const Name& name, Type type) const {
-  return program_ != nullptr ? findInstance(*program_, instances_, name, type, reporter_) : std::nullopt;
+  std::optional<Script::StandIn> standIn = program_ != nullptr ? describe(name) : std::nullopt;
+  if (!standIn) return std::nullopt;
+  if (type != kInstance && !trusts_ && !standIn->behavior.empty() && standIn->behavior != type.behavior()) {
+    reporter_.error(name.location, concat(quote(name.text), " is no instance of ", quote(type.behavior())));
+    return std::nullopt;
+  }
+  const auto [entry, isNew] = numbers_.try_emplace({standIn->text, standIn->behavior}, standIns_.size() + 1);
+  if (isNew) standIns_.push_back(std::move(*standIn));
+  return Instance({}, entry->second);
 }
 
 std::optional<BehaviorId> StepNames::behavior(const Name& name) const {
@@ -63,9 +92,12 @@ std::optional<StepNames::Target<Id>> StepNames::follow(const Name& path, std::st
   }
 
   const std::optional<Instance> owner = instance(partOf(path, 0, dot));
-  if (!owner || ofUnknownBehavior_.contains(*owner)) return std::nullopt;
+  const std::string_view ofBehavior =
+      owner ? std::string_view(standIns_[owner->serial() - 1].behavior) : std::string_view();
+  const auto id = ofBehavior.empty() ? std::nullopt : behavior({ofBehavior, path.location});
+  if (!owner || !id) return std::nullopt;
   const Name name = partOf(path, dot + 1);
-  const Directory<Id>& own = program_->behaviors[owner->behavior()].*locals;
+  const Directory<Id>& own = program_->behaviors[*id].*locals;
   if (!own.contains(name.text) && globals.contains(name.text)) return target({}, lookUp(globals, name.text));
   return target(*owner, findIn(own, name, what, reporter_));
 }
@@ -111,35 +143,33 @@ std::vector<Argument> StepNames::arguments(BehaviorId behavior, std::span<const 
   return arguments;
 }
 
+// A slot may share the roster.
+Directory<StepNames::Given>& StepNames::ownRoster() {
+  if (roster_.use_count() > 1) roster_ = std::make_shared<Directory<Given>>(*roster_);
+  return *roster_;
+}
+
 void StepNames::give(const Name& name, std::optional<BehaviorId> behavior) {
-  if (const Instance holder = instances_.find(name.text); holder && !released_.contains(holder)) {
+  if (const std::optional<Given> holder = find(name.text); holder && !holder->released && !trusts_) {
     reporter_.error(name.location, concat("there is already an instance named ", quote(name.text)),
                     "choose another name, or destroy that instance in an earlier step");
     return;
   }
-  const Instance standIn(behavior.value_or(BehaviorId()), nextSerial_++);
-  instances_.add(std::string(name.text), standIn);
-  if (!behavior) ofUnknownBehavior_.insert(standIn);
+  ownRoster()[std::string(name.text)] = {behavior ? program_->behaviors[*behavior].name : ""};
 }
 
-Instance Script::resolve(const World& world, Instance standIn) const {
-  return standIn ? world.find(names.textOf(standIn)) : standIn;
+void StepNames::release(Instance standIn) {
+  if (!standIn) return;
+  const Script::StandIn& named = standIns_[standIn.serial() - 1];
+  if (named.serial == 0) ownRoster()[named.text] = {named.behavior, true};
 }
 
-// Recurses as deep as a type is nested, which is bounded.
-Value Script::resolve(const World& world, const Value& value) const {
-  const Type type = value.type();
-  if (type.isInstance()) return resolve(world, value.asInstance());
-  if (value.items().empty()) return value;
-  std::vector<Value> items;
-  items.reserve(value.items().size());
-  for (const Value& item : value.items()) items.push_back(resolve(world, item));
-  return Value::of(type, std::move(items));
-}
-
-std::vector<Argument> Script::resolve(const World& world, std::vector<Argument> arguments) const {
-  for (Argument& argument : arguments) argument.value = resolve(world, argument.value);
-  return arguments;
+void StepNames::learnFrom(const World& world) {
+  trust();
+  for (const Instance instance : world.instances()) {
+    const std::string text = world.toText(instance);
+    if (world.find(text) == instance) ownRoster()[text] = {program_->behaviors[instance.behavior()].name};
+  }
 }
 
 }  // namespace etho

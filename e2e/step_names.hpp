@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
-#include <set>
 #include <span>
 #include <vector>
 
@@ -25,7 +26,14 @@ class StepNames {
     Id id{};
   };
 
-  StepNames(const Program* program, Reporter& reporter);
+  // The names that steps have given, or taken back.
+  struct Given {
+    std::string behavior;  // Empty if it is unknown, which has been reported: paths into it raise no second error.
+    bool released = false;
+  };
+  using Roster = std::shared_ptr<Directory<Given>>;
+
+  StepNames(const Program* program, Reporter& reporter) : program_(program), scene_(program), reporter_(reporter) {}
 
   bool loaded() const { return program_ != nullptr; }
 
@@ -47,21 +55,36 @@ class StepNames {
 
   // A `spawn` step gives a name, and a `destroy` step lets it be given again.
   void give(const Name& name, std::optional<BehaviorId> behavior);
-  void release(Instance instance) { released_.insert(instance); }
+  void release(Instance standIn);
 
-  const InstanceNames& instances() const { return instances_; }
+  // For the steps that go back to an earlier world, to one from a file, or on with other graphs.
+  Roster roster() const { return roster_; }
+  void goBackTo(Roster roster) { roster_ = std::move(roster); }
+  void learnFrom(const World& world);
+  void goOnWith(const Program& program) { program_ = &program; }
+  void giveUp() { program_ = nullptr; }
+
+  // Leaves it to the world whether a name is free, and of which behavior an instance in a value is.
+  void trust() { trusts_ = true; }
+
+  std::vector<Script::StandIn> takeStandIns() { return std::move(standIns_); }
 
  private:
   template <class Id>
   std::optional<Target<Id>> follow(const Name& path, std::string_view what, Directory<Id> Behavior::*locals,
                                    const Directory<Id>& globals) const;
 
+  std::optional<Given> find(std::string_view name) const;
+  std::optional<Script::StandIn> describe(const Name& name) const;
+  Directory<Given>& ownRoster();
+
   const Program* program_;
+  const Program* scene_;  // The first, whose scene has named instances.
   Reporter& reporter_;
-  InstanceNames instances_;
-  uint64_t nextSerial_ = 1;
-  std::set<Instance> released_;
-  std::set<Instance> ofUnknownBehavior_;  // Already reported, so paths into them raise no second error.
+  Roster roster_ = std::make_shared<Directory<Given>>();
+  bool trusts_ = false;
+  mutable std::vector<Script::StandIn> standIns_;
+  mutable std::map<std::pair<std::string, std::string>, uint64_t> numbers_;  // By text and behavior.
 };
 
 }  // namespace etho

@@ -11,21 +11,13 @@ namespace {
 constexpr int kUnreadable = -1;
 constexpr int kScene = -2;
 
-std::string relativeTo(const std::string& file, std::string_view path) {
-  std::u8string written(path.begin(), path.end());
-  std::replace(written.begin(), written.end(), u8'\\', u8'/');
-  const std::filesystem::path base = std::u8string(file.begin(), file.end());
-  const std::u8string joined = (base.parent_path() / written).lexically_normal().generic_u8string();
-  return {joined.begin(), joined.end()};
-}
-
 // Follows `uses` depth first, on a stack of its own since files decide how deep that goes.
 class ProjectReader {
  public:
   ProjectReader(Project& project, const Resolver& resolver, Reporter& reporter)
       : project_(project), resolver_(resolver), reporter_(reporter) {}
 
-  void read(const std::string& path) {
+  void read(const std::string& path, const std::function<void(SceneDocument&)>& amend) {
     const JsonFile* file = open(path, nullptr);
     if (file == nullptr) {
       project_.complete = false;
@@ -40,6 +32,7 @@ class ProjectReader {
     project_.isScene = isScene(*file->root());
     if (project_.isScene) {
       project_.scene = readScene(*file->root(), reporter_);
+      if (amend) amend(project_.scene);
       if (const Json* input = project_.scene.inputAsWritten) followInput(*input, path);
       loaded_[resolver_.identify(path)] = kScene;
       stack_.push_back({kScene, 0, project_.scene.usesAsWritten});
@@ -63,13 +56,12 @@ class ProjectReader {
   };
 
   const JsonFile* open(const std::string& path, const Json* namedAt) {
-    auto text = path.find('\0') == std::string::npos ? resolver_.read(path) : Failure{std::string("it is no path")};
-    if (text && text->size() <= kLargestFile) {
+    auto text = readWithinLimit(path, resolver_);
+    if (text) {
       const JsonFile& file = project_.files.emplace_back(Source{path, std::move(*text)}, reporter_);
       return file.root() != nullptr ? &file : nullptr;
     }
-    const std::string why =
-        text ? concat("it is larger than the limit of ", kLargestFile >> 20U, " MiB") : text.error();
+    const std::string& why = text.error();
     if (namedAt != nullptr) {
       reporter_.error(namedAt->location(), concat("cannot load '", printable(path), "': ", why));
     } else {
@@ -141,9 +133,25 @@ class ProjectReader {
 
 }  // namespace
 
-Project readProject(const std::string& path, const Resolver& resolver, Reporter& reporter) {
+Result<std::string, std::string> readWithinLimit(const std::string& path, const Resolver& resolver) {
+  if (path.find('\0') != std::string::npos) return Failure{std::string("it is no path")};
+  Result<std::string, std::string> text = resolver.read(path);
+  if (!text || text->size() <= kLargestFile) return text;
+  return Failure{concat("it is larger than the limit of ", kLargestFile >> 20U, " MiB")};
+}
+
+std::string relativeTo(const std::string& file, std::string_view path) {
+  std::u8string written(path.begin(), path.end());
+  std::replace(written.begin(), written.end(), u8'\\', u8'/');
+  const std::filesystem::path base = std::u8string(file.begin(), file.end());
+  const std::u8string joined = (base.parent_path() / written).lexically_normal().generic_u8string();
+  return {joined.begin(), joined.end()};
+}
+
+Project readProject(const std::string& path, const Resolver& resolver, Reporter& reporter,
+                    const std::function<void(SceneDocument&)>& amend) {
   Project project;
-  ProjectReader(project, resolver, reporter).read(path);
+  ProjectReader(project, resolver, reporter).read(path, amend);
   return project;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,14 @@ struct Project {
 };
 
 // Reads as much as it can. The project must outlive the reporter's last call of diagnostics().
-Project readProject(const std::string& path, const Resolver& resolver, Reporter& reporter);
+// `amend` may change a scene before its `uses` are followed.
+Project readProject(const std::string& path, const Resolver& resolver, Reporter& reporter,
+                    const std::function<void(SceneDocument&)>& amend = {});
+
+// The bytes of a file that is within the limit, or why they cannot be had.
+Result<std::string, std::string> readWithinLimit(const std::string& path, const Resolver& resolver);
+
+// Where a path that is written in `file` leads.
+std::string relativeTo(const std::string& file, std::string_view path);
 
 }  // namespace etho

@@ -52,10 +52,16 @@ void Kernel::findReferences() {
 }
 
 Value HostCall::input(size_t index) const {
-  const Type type = kernel_.inputs[index];
-  const size_t first = widthOf(std::span(kernel_.inputs).first(index));
+  return read(kernel_.inputs[index], widthOf(std::span(kernel_.inputs).first(index)));
+}
+
+Value HostCall::output(size_t index) const {
+  return read(kernel_.outputs[index], widthOf(kernel_.inputs) + widthOf(std::span(kernel_.outputs).first(index)));
+}
+
+Value HostCall::read(Type type, size_t firstSlot) const {
   ValueSlots slots;
-  for (int i = 0; i < type.width(); ++i) slots[i] = call_.arguments[first + i];
+  for (int i = 0; i < type.width(); ++i) slots[i] = call_.arguments[firstSlot + i];
   return Heap::load(type, slots.data());
 }
 

@@ -153,7 +153,14 @@ class HostCall {
   void clearOutputs() const;
   void fail(std::string_view message) const { call_.fail(message); }
 
+  // For one that intercepts the call: runs the node's own function, and tells what has come of it.
+  void run() const { kernel_.one(kernel_.function.get(), call_); }
+  Value output(size_t index) const;
+  const Fault* failure() const { return call_.host->fault ? &*call_.host->fault : nullptr; }
+
  private:
+  Value read(Type type, size_t firstSlot) const;
+
   const Kernel& kernel_;
   KernelCall& call_;
 };

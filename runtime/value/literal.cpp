@@ -4,7 +4,9 @@
 #include <array>
 
 #include <charconv>
+#include <limits>
 #include <set>
+#include "runtime/value/text_form.hpp"
 #include "schema/text.hpp"
 
 namespace etho {
@@ -60,6 +62,34 @@ Value readSingle(const Json& json, Type type) {
   return Value::fromComponents(type, std::span(components).first(type.width()));
 }
 
+std::optional<double> readFloat(const Json& json) { return json.isNumber() ? json.number() : notFinite(json); }
+
+// {"bytes": [104, 255]}
+std::optional<Value> readBytes(const Json& json) {
+  const Json* bytes = json.find("bytes");
+  if (bytes == nullptr || !bytes->is(Kind::Array) || json.items().size() != 1) return std::nullopt;
+  std::string text;
+  for (const Json& item : bytes->items()) {
+    const int64_t byte = item.wholeNumber().value_or(-1);
+    if (byte < 0 || byte > UINT8_MAX) return std::nullopt;
+    text += static_cast<char>(byte);
+  }
+  return text;
+}
+
+std::optional<Value> readBeyondJson(const Json& json, Type type) {
+  if (type == kText) return readBytes(json);
+  if (type == kFloat) return notFinite(json);
+  if (!type.isVector() || !json.is(Kind::Array) || std::ssize(json.items()) != type.width()) return std::nullopt;
+  std::vector<double> components;
+  for (const Json& item : json.items()) {
+    const std::optional<double> component = readFloat(item);
+    if (!component) return std::nullopt;
+    components.push_back(*component);
+  }
+  return Value::fromComponents(type, components);
+}
+
 void reportMismatch(const Json& json, Type type, Reporter& reporter) {
   const Type natural = json.is(Kind::Array) || json.is(Kind::Null) ? Type() : naturalType(json);
   std::string found = natural.isValid() ? withArticle(natural) : std::string(Json::describe(json.kind()));
@@ -89,6 +119,7 @@ struct LiteralReader {
     if (type.isList() && json.is(Kind::Array)) return readList(json, type);
     if (type.isInstance() && json.is(Kind::Text) && findInstance) return findInstance(json.name(), type);
     if (!singleCost(json, type)) {
+      if (std::optional<Value> value = findInstance ? readBeyondJson(json, type) : std::nullopt) return value;
       reportMismatch(json, type, reporter);
       return std::nullopt;
     }
@@ -173,6 +204,14 @@ struct LiteralReader {
 
 std::optional<Value> readLiteral(const Json& json, Type type, Reporter& reporter, const InstanceFinder& findInstance) {
   return type.isValid() ? LiteralReader{reporter, findInstance}.read(json, type) : std::nullopt;
+}
+
+std::optional<double> notFinite(const Json& literal) {
+  using Float = std::numeric_limits<double>;
+  for (const double value : {Float::infinity(), -Float::infinity(), Float::quiet_NaN()}) {
+    if (literal.is(Kind::Text) && literal.text() == floatText(value)) return value;
+  }
+  return std::nullopt;
 }
 
 Type naturalType(const Json& json) {

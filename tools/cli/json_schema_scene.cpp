@@ -112,6 +112,22 @@ constexpr std::string_view kSceneDefinitions = R"json({
       "fail": {"description": "Makes the node fail with this message.", "type": "string"},
       "times": {"description": "The mock ends after this many calls.", "type": "integer", "minimum": 1},
       "late": {"description": "Completes a call that was cancelled, and not a pending one.", "type": "boolean"},
+      "skip": {"description": "So many older calls go on waiting.", "allOf": [{"$ref": "#/definitions/count"}]},
+      "restart": {"description": "Leaves a state that is active, and enters it again.", "type": "boolean"},
+      "save": {"description": "Saves the world under this name.", "type": "string"},
+      "format": {"description": "Of the save; json by default.", "enum": ["json", "cbor"]},
+      "load": {"description": "Loads the save of this name, or one written in place.", "type": ["string", "object"]},
+      "load_file": {"description": "Loads the save at this path.", "type": "string"},
+      "accept_losses": {"description": "Loads even if stored values are dropped.", "type": "boolean"},
+      "reload": {"description": "Goes on with these behaviors.", "allOf": [{"$ref": "#/definitions/uses"}]},
+      "refused": {"description": "The step must be refused with this code, and the world goes on as it was.",
+                  "enum": ["bad-save", "save-too-new", "would-lose-data", "invalid"]},
+      "snapshot": {"description": "Takes a snapshot under this name.", "type": "string"},
+      "rollback": {"description": "Goes back to the snapshot of this name.", "type": "string"},
+      "replay": {"description": "Begins a recording. If it is exact, each call of a host's node must be as recorded.",
+                 "enum": ["exact", "loose"]},
+      "answers": {"description": "What the host's nodes did in this step, or in each of its ticks.",
+                  "type": "array", "items": {"$ref": "#/definitions/answer"}},
       "expect": {"$ref": "#/definitions/expect"},
       "dt": {"description": "Seconds in each of this step's ticks.", "type": "number", "minimum": 0},
       "to": {"description": "The instance to send to.", "type": "string"},
@@ -126,7 +142,9 @@ constexpr std::string_view kSceneDefinitions = R"json({
       {"required": ["send"]}, {"required": ["spawn"]}, {"required": ["destroy"]}, {"required": ["set"]},
       {"required": ["set_state"]}, {"required": ["resume"]}, {"required": ["mock"]}, {"required": ["finish"]},
       {"required": ["action"]}, {"required": ["action_down"]}, {"required": ["action_up"]}, {"required": ["axis"]},
-      {"required": ["clock"]}, {"required": ["time_scale"]}, {"required": ["expect"]}
+      {"required": ["clock"]}, {"required": ["time_scale"]}, {"required": ["expect"]}, {"required": ["save"]},
+      {"required": ["load"]}, {"required": ["load_file"]}, {"required": ["reload"]}, {"required": ["snapshot"]},
+      {"required": ["rollback"]}, {"required": ["replay"]}
     ],
     "dependencies": {
       "dt": {"anyOf": [{"required": ["tick"]}, {"required": ["fixed_tick"]}]},
@@ -141,8 +159,42 @@ constexpr std::string_view kSceneDefinitions = R"json({
       "fail": ["mock"],
       "times": ["mock"],
       "late": ["finish"],
+      "skip": ["finish"],
+      "restart": ["set_state"],
+      "format": ["save"],
+      "accept_losses": {"anyOf": [{"required": ["load"]}, {"required": ["load_file"]}]},
+      "refused": {"anyOf": [{"required": ["load"]}, {"required": ["load_file"]}, {"required": ["reload"]}]},
       "to": ["send"],
       "name": ["spawn"]
+    }
+  },
+  "answer": {
+    "type": "object",
+    "required": ["node"],
+    "properties": {
+      "node": {"description": "The type of the host's node.", "type": "string"},
+      "overload": {"description": "Which of a pure node's, from 0.", "allOf": [{"$ref": "#/definitions/count"}]},
+      "by": {"description": "The instance that called it; by default any that has no answer of its own.",
+             "type": "string"},
+      "with": {"description": "Its inputs.", "allOf": [{"$ref": "#/definitions/literals"}]},
+      "do": {"description": "Its calls back into the world.", "type": "array", "items": {"$ref": "#/definitions/step"}},
+      "result": {"description": "Its outputs.", "allOf": [{"$ref": "#/definitions/literals"}]},
+      "fail": {"description": "It failed with this message.", "type": "string"},
+      "times": {"description": "It answers so many calls.", "type": "integer", "minimum": 1}
+    },
+    "additionalProperties": false
+  },
+  "report": {
+    "type": "array",
+    "items": {
+      "type": "object",
+      "properties": {
+        "subject": {"description": "What the entry is about, as guard.hp.", "type": "string"},
+        "loss": {"description": "Whether something stored is dropped.", "type": "boolean"},
+        "count": {"description": "Of the instances or flows.", "allOf": [{"$ref": "#/definitions/count"}]},
+        "says": {"description": "A part of its message.", "type": "string"}
+      },
+      "additionalProperties": false
     }
   },
   "calls": {
@@ -173,6 +225,11 @@ constexpr std::string_view kSceneDefinitions = R"json({
                     "allOf": [{"$ref": "#/definitions/calls"}]},
       "suspended": {"description": "Exactly the instances that are suspended, each with its error code.",
                     "type": "object", "additionalProperties": {"type": "string"}},
+      "report": {"description": "Exactly the entries in the report of the last load or reload.",
+                 "allOf": [{"$ref": "#/definitions/report"}]},
+      "same_as": {"description": "The world's hash is as it was at this save or snapshot.", "type": "string"},
+      "differs_from": {"description": "The world's hash is not as it was at this save or snapshot.", "type": "string"},
+      "hash": {"description": "The world's hash.", "type": "string", "pattern": "^[0-9a-f]{16}$"},
       "error": {"description": "The code that stopped the run, or invalid if the scene did not load."},
       "error_node": {"description": "The node that the error is reported at.", "type": "string"}
     },
