@@ -1,12 +1,17 @@
-// The JSON that manifests and the command are written in.
+// The JSON that manifests, recordings and the command are written in.
 #pragma once
 
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "runtime/world/world.hpp"
+
 namespace etho {
 
 using JsonOutput = nlohmann::ordered_json;
+
+// As a step would write it. Without a world, every instance is null.
+JsonOutput literalOf(const Value& value, const World* world = nullptr);
 
 std::string oneLine(const JsonOutput& json);
 

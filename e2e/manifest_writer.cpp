@@ -1,38 +1,15 @@
 // Writes a host's nodes as JSON: the manifest, and the step that would mock one.
 #include <algorithm>
-#include <cmath>
 
 #include "e2e/json_output.hpp"
 #include "e2e/manifest.hpp"
 #include "e2e/testing.hpp"
-#include "runtime/value/text_form.hpp"
 #include "schema/format.hpp"
 
 namespace etho {
 namespace {
 
 constexpr std::string_view kNoMock = " has no mock; add the step ";
-
-// JSON has no number for what is not finite.
-JsonOutput numberOf(double value) { return std::isfinite(value) ? JsonOutput(value) : JsonOutput(floatText(value)); }
-
-// Recurses as deep as a type is nested, which is bounded.
-JsonOutput literalOf(const Value& value) {
-  const Type type = value.type();
-  if (type == kBool) return value.asBool();
-  if (type == kFloat) return numberOf(value.asFloat());
-  if (type == kText) return value.asText();
-  if (type == kInt || (type.isHost() && value.asInt() != 0)) return value.asInt();
-  if (!type.isList() && !type.isVector() && !type.isMap()) return nullptr;
-  JsonOutput items = JsonOutput::array();
-  const std::vector<Value>& parts = value.items();
-  // A map is written as pairs, which keep their order and take keys of any type.
-  for (size_t i = 0; i < parts.size(); i += type.isMap() ? 2 : 1)
-    items.push_back(type.isMap() ? JsonOutput::array({literalOf(parts[i]), literalOf(parts[i + 1])})
-                                 : literalOf(parts[i]));
-  for (int i = 0; type.isVector() && i < type.width(); ++i) items.push_back(numberOf(value.component(i)));
-  return items;
-}
 
 void addPorts(const NodeType& type, JsonOutput& node) {
   if (type.overloads.empty()) return;

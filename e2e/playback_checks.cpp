@@ -79,6 +79,7 @@ void Playback::check(const ErrorCheck& expected) {
     code = name(stop->code);
     errors = {static_cast<const Diagnostic*>(stop), 1};
   }
+  if (expected.code == kNoError && errors.empty()) return;
   const auto isAtNode = [&](const Diagnostic& error) { return !expected.node || error.node == *expected.node; };
   if (code == expected.code && std::any_of(errors.begin(), errors.end(), isAtNode)) {
     errorExpected_ = true;

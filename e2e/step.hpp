@@ -24,6 +24,9 @@ inline constexpr int64_t kMostTicks = 1'000'000'000;
 // The error code of a scene that does not load.
 inline constexpr std::string_view kInvalid = "invalid";
 
+// What `error` expects of a run that has not stopped.
+inline constexpr std::string_view kNoError = "none";
+
 // All that `error` can expect.
 std::vector<std::string_view> expectableErrors();
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "e2e/step_reader.hpp"
+#include "runtime/value/literal.hpp"
 
 namespace etho {
 
@@ -44,8 +45,9 @@ void StepReader::readAction(const Fields& fields, const Json& value, std::string
 
 void StepReader::readAxis(const Fields& fields, const Json& /*value*/, std::string_view key) {
   for (const Json& member : fields.items(key, Kind::Object)) {
-    if (names_.has(&Program::axesByName, member.key(), "axis") && expectKind(member, Kind::Float, "an axis", reporter_))
-      add(member, WorldCall(AxisStep{std::string(member.key().text), member.number()}));
+    const std::optional<double> endless = notFinite(member);
+    if (names_.has(&Program::axesByName, member.key(), "axis") && (endless || expectKind(member, Kind::Float, "an axis", reporter_)))
+      add(member, WorldCall(AxisStep{std::string(member.key().text), endless ? *endless : member.number()}));
   }
 }
 

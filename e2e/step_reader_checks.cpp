@@ -57,7 +57,7 @@ void StepReader::readErrorCheck(const Fields& fields) {
     reporter_.error(node->key().location, "'error_node' needs an 'error' beside it");
   }
   if (code == nullptr) return;
-  expectErrorCode(*code);
+  if (code->text() != kNoError) expectErrorCode(*code);
   add(*code, Expectation(ErrorCheck{std::string(code->text()), textOf(node)}));
 }
 
@@ -66,7 +66,11 @@ void StepReader::readLogCheck(const Fields& fields) {
   if (log == nullptr) return;
   LogCheck check;
   for (const Json& line : log->items()) {
-    if (expectKind(line, Kind::Text, "a line of 'log'", reporter_)) check.lines.emplace_back(line.text());
+    if (line.find("bytes") != nullptr) {
+      check.lines.push_back(names_.value(kText, line).value_or("").asText());
+    } else if (expectKind(line, Kind::Text, "a line of 'log'", reporter_)) {
+      check.lines.emplace_back(line.text());
+    }
   }
   add(*log, Expectation(std::move(check)));
 }

@@ -1,7 +1,9 @@
-// For a host's tests: exporting its nodes for the `etho` command, and running scenarios against the real ones.
+// For a host's tests: exporting its nodes for the `etho` command, running scenarios against the real ones, and
+// recording a run as a scenario.
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "runtime/api/registry.hpp"
@@ -22,5 +24,15 @@ std::string failuresOf(const std::string& path, const Registry& nodes, const Wor
 // `onWorld` gets each world before it starts: to reset the engine, and to keep it for `onStart` to attach objects to.
 std::string failuresOf(const std::string& path, const Registry& nodes, const WorldOptions& options,
                        const std::function<void(World&)>& onWorld, const LoadOptions& load = {});
+
+// From here on the world keeps the host's calls and what its nodes do, in place of any earlier recording. `nodes` are
+// those that its library was loaded with. Like the two that follow, it cannot be called from inside a call on the world.
+std::optional<Error> startRecording(World& world, const Registry& nodes);
+
+// The run so far, as the text of a scenario that is to be stored at `path`; it names the graphs relative to that. It can
+// be had after an error has stopped the world. The recording goes on.
+Result<std::string, Error> recordedScenario(World& world, const std::string& path);
+
+std::optional<Error> stopRecording(World& world);
 
 }  // namespace etho

@@ -147,6 +147,7 @@ std::string scenarioSchema(const Registry& nodes) {
   JsonOutput definitions = parseDefinitions(kSceneDefinitions);
   JsonOutput& checks = definitions["expect"]["properties"];
   checks["error"]["enum"] = checks["suspended"]["additionalProperties"]["enum"] = expectableErrors();
+  checks["error"]["enum"].push_back(kNoError);
   definitions.update(behaviorDefinitions(nodes));
   return fileSchema("Etho scene or scenario", "scene", std::move(definitions));
 }

@@ -86,7 +86,7 @@ constexpr std::string_view kSceneDefinitions = R"json({
       "action_down": {"description": "Presses an action.", "type": "string"},
       "action_up": {"description": "Lets an action go.", "type": "string"},
       "axis": {"description": "Sets the host's value of each of these axes.",
-               "type": "object", "additionalProperties": {"type": "number"}},
+               "type": "object", "additionalProperties": {"anyOf": [{"type": "number"}, {"enum": ["inf", "-inf"]}]}},
       "clock": {"description": "Scales or pauses this clock.", "type": "string"},
       "scale": {"$ref": "#/definitions/scale"},
       "paused": {"description": "Whether the clock stands still.", "type": "boolean"},
@@ -215,7 +215,7 @@ constexpr std::string_view kSceneDefinitions = R"json({
     "type": "object",
     "properties": {
       "log": {"description": "Exactly the lines logged since the last such check.",
-              "type": "array", "items": {"type": "string"}},
+              "type": "array", "items": {"type": ["string", "object"]}},
       "states": {"description": "For each path, a state that must be active, or null for no state.",
                  "type": "object", "additionalProperties": {"type": ["string", "null"]}},
       "variables": {"description": "For each path, its value.", "allOf": [{"$ref": "#/definitions/literals"}]},
@@ -230,7 +230,7 @@ constexpr std::string_view kSceneDefinitions = R"json({
       "same_as": {"description": "The world's hash is as it was at this save or snapshot.", "type": "string"},
       "differs_from": {"description": "The world's hash is not as it was at this save or snapshot.", "type": "string"},
       "hash": {"description": "The world's hash.", "type": "string", "pattern": "^[0-9a-f]{16}$"},
-      "error": {"description": "The code that stopped the run, or invalid if the scene did not load."},
+      "error": {"description": "The code that stopped the run, invalid if the scene did not load, or none."},
       "error_node": {"description": "The node that the error is reported at.", "type": "string"}
     },
     "additionalProperties": false,
