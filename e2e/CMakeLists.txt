@@ -4,7 +4,7 @@ etho_require_headers(dtl dtl/dtl.hpp cubicdaiya/dtl v1.20 .)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(etho-scenario STATIC ${sources})
 add_library(etho::scenario ALIAS etho-scenario)
-target_link_libraries(etho-scenario PUBLIC etho::etho PRIVATE dtl nlohmann_json::nlohmann_json)
+target_link_libraries(etho-scenario PUBLIC etho::etho PRIVATE dtl utf8cpp nlohmann_json::nlohmann_json)
 etho_set_flags(etho-scenario)
 
 # dtl 1.20 has a mistake in a function that Etho does not call. Clang 19 finds it, unless it parses only what is used.
