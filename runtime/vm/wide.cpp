@@ -90,7 +90,8 @@ WideInterpreter::Outcome WideInterpreter::run(const Job& job, Chunk& chunk, Mask
 
 void WideInterpreter::resume(const Resumed& flows, const Slot* const* frames) {
   const WideStep& wait = code_.steps[code_.stepAt(flows.address) - 1];
-  const std::span<const Address> registers(code_.addresses.data() + wait.firstAddress, wait.addresses);
+  const auto registers =
+      std::span(code_.addresses).subspan(wait.firstAddress, wait.addresses).subspan(wait.instruction->inputs);
   auto* const scratch = reinterpret_cast<Slot*>(bases_[0]);
   forEachLane(flows.lanes, [&](int lane) {
     const Slot* kept = frames[lane];
