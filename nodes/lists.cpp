@@ -80,7 +80,6 @@ void declareListNodes(Registry& nodes) {
       .setting("variable", Setting::ListVariable)
       .input("index", kInt)
       .input("item", kAny)
-
       .lower(changeInPlace(Op::ListSet, 2));
 
   nodes.exec("List remove", "Removes an item from a list variable; those after it move up.")

@@ -58,7 +58,6 @@ void declareMapNodes(Registry& nodes) {
       .setting("variable", Setting::MapVariable)
       .input("key", kMapKey)
       .input("value", kMapValue)
-
       .lower(changeInPlace(Op::MapSet, 2));
 
   nodes.exec("Map remove", "Removes a key from a map variable, if it is there. The others keep their order.")

@@ -11,10 +11,12 @@ constexpr double kFastest = 1e6;
 Time scaled(Time duration, double rate) { return rate == 1 ? duration : toDuration(toSeconds(duration) * rate); }
 
 void checkScale(double scale) {
-  if (!isTimeScale(scale)) throw Fault(ErrorCode::OutOfRange, concat(kTimeScaleRule, ", not ", floatText(scale)));
+  if (!isTimeScale(scale)) throw Fault(ErrorCode::OutOfRange, wrongScale(scale));
 }
 
 }  // namespace
+
+std::string wrongScale(double scale) { return concat(kTimeScaleRule, ", not ", floatText(scale)); }
 
 Clocks::Clocks(Store& store) : store_(store) {
   const auto& declared = store.program.clocks;

@@ -19,6 +19,9 @@ struct Pace {
   Time elapsed = 0;
 };
 
+// The message for one that is no isTimeScale().
+std::string wrongScale(double scale);
+
 class Clocks {
  public:
   // A bit for each clock.

@@ -13,6 +13,8 @@
 #include "runtime/world/world.hpp"
 #include "schema/text.hpp"
 #include "tools/cli/thread_pool.hpp"
+#include <cstring>
+#include <vector>
 
 namespace etho {
 namespace {
@@ -26,6 +28,12 @@ using nlohmann::json;
 
 void require(Status status) {
   if (!status) giveUp(render(status.error()));
+}
+
+template <class T>
+T valueOf(Result<T, Error> result) {
+  if (!result) giveUp(render(result.error()));
+  return std::move(*result);
 }
 
 Library load(const std::string& text) {
@@ -65,7 +73,8 @@ std::string format(const char* pattern, Values... values) {
 }
 
 void row(const std::string& work, const std::string& figures, const char* goal, bool met) {
-  std::printf("| %s | %s | %s | %s |\n", work.c_str(), figures.c_str(), goal, met ? "met" : "**short**");
+  const char* verdict = met ? "met" : "**short**";
+  std::printf("| %s | %s | %s | %s |\n", work.c_str(), figures.c_str(), goal, goal == std::string_view("none") ? "" : verdict);
 }
 
 // Each of the 1,000 that wake is followed by `sleepers` that do not, so no two of them share a chunk.
@@ -134,6 +143,56 @@ void measureMemory() {
       "plus at most 64", extra <= 64);
 }
 
+void measureRollback() {
+  constexpr int kTimes = 200;
+  World world(load(guardScene(10'000)));
+  ticking(world, 100)();
+  Snapshot snapshot;
+  require(world.snapshot(snapshot));
+  std::vector<char> state(snapshot.bytes(), 1);
+  std::vector<char> copy(state.size());
+  void* (*volatile const copyBytes)(void*, const void*, size_t) = std::memcpy;
+  const auto repeat = [](auto work) {
+    return [work] {
+      for (int i = 0; i < kTimes; ++i) work();
+    };
+  };
+  const auto rollingBack = repeat([&] {
+    require(world.snapshot(snapshot));
+    require(world.rollBack(snapshot));
+  });
+  const auto [ours, plain] = sideBySide(9, rollingBack, repeat([&] {
+    copyBytes(copy.data(), state.data(), state.size());
+    copyBytes(state.data(), copy.data(), state.size());
+  }));
+  row("A snapshot and a rollback of 10,000 guards",
+      format("%.0f µs, against %.0f µs to copy their %.1f MB both ways: %.2fx", ours * 1e6 / kTimes, plain * 1e6 / kTimes, static_cast<double>(state.size()) / 1e6, ours / plain),
+      "at most 3x", ours <= 3 * plain);
+  const auto [hashing, tick] = sideBySide(5, repeat([&] { valueOf(world.hash()); }), ticking(world, kTimes));
+  row("The hash of 10,000 guards", format("%.0f µs, against %.0f µs for a tick", hashing * 1e6 / kTimes, tick * 1e6 / kTimes), "none", true);
+}
+
+void measureSaves(const std::string& what, const std::function<std::string(int)>& scene) {
+  struct Cost {
+    double saving;
+    double loading;
+    double bytes;
+  };
+  const auto costOfEach = [&](int count) {
+    World world(load(scene(count)));
+    ticking(world, 10)();
+    std::string save;
+    const auto [saving, loading] = sideBySide(3, [&] { save = valueOf(world.save(SaveFormat::Cbor)); }, [&] { valueOf(world.load(save)); });
+    return Cost{saving / count, loading / count, static_cast<double>(save.size()) / count};
+  };
+  const Cost few = costOfEach(100'000);
+  const Cost many = costOfEach(1'000'000);
+  const double growth = (many.saving + many.loading) / (few.saving + few.loading);
+  row("Saving and loading 1,000,000 " + what + " as CBOR",
+      format("%.1f s and %.1f s, %.0f bytes each; %.2fx the time each of 100,000", many.saving * 1e6, many.loading * 1e6, many.bytes, growth),
+      "in proportion", growth <= 1.5);
+}
+
 // Flows of 50 nodes, with the mix of branches, expressions, wires and texts that a large behavior has.
 std::string largeGraph(int count) {
   json graph = {
@@ -196,4 +255,7 @@ int main() {  // NOLINT(bugprone-exception-escape): a measurement that fails may
   etho::measureThreads();
   etho::measureMemory();
   etho::measureLoading();
+  etho::measureRollback();
+  etho::measureSaves("guards", etho::guardScene);
+  etho::measureSaves("waiting flows", [](int count) { return etho::sleepingScene(count / 1000 - 1); });
 }
