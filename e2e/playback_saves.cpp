@@ -36,7 +36,8 @@ void Playback::call(World& world, const LoadStep& step) {
     report_ = report;
     return step.acceptsLosses;
   });
-  if (!loaded && loaded.error().code >= ErrorCode::Refused) {
+  const bool stoppedByFlow = !loaded && world.error() != nullptr && world.error()->message == loaded.error().message;
+  if (!loaded && !stoppedByFlow) {
     const Error& error = loaded.error();
     if (step.refusal == name(error.code)) return;
     return abandon(concat("the load was refused with ", quote(name(error.code)), ": ", error.message));

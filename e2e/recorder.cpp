@@ -88,7 +88,8 @@ void Recorder::set(Instance instance, VariableId variable, const Value& value) {
 
 void Recorder::setState(Instance instance, MachineId machine, StateId state, bool restart) {
   const Machine& declared = world->library().program().machines[machine];
-  const std::string path = pathOf(*world, declared.scope == Machine::Scope::Local ? instance : Instance(), declared.name);
+  const std::string path =
+      pathOf(*world, declared.scope == Machine::Scope::Local ? instance : Instance(), declared.name);
   JsonOutput step = {{"set_state", JsonOutput::object({{path, (*declared.tree)[state].name}})}};
   if (restart) step["restart"] = true;
   add(step);
@@ -119,7 +120,7 @@ void Recorder::beginWith(std::string_view save) {
 }
 
 // A scenario names its graphs by their files, which no longer hold those from before a reload.
-void Recorder::load(std::string_view save, bool isReload) { isReload ? beginWith(save) : addLoad(save); }
+void Recorder::load(std::string_view save, bool beginsAnew) { beginsAnew ? beginWith(save) : addLoad(save); }
 
 void Recorder::snapshot(const void* id) {
   recording_.tape.addSnapshot(slots_.try_emplace(id, slots_.size()).first->second);
@@ -138,7 +139,8 @@ void Recorder::rollBack(const void* id) {
 
 const NodeType* Recorder::find(std::string_view node) {
   const NodeType* type = nodes_.find(node);
-  if (type == nullptr) recording_.flaw = concat("the node ", quote(node), " is not among those that it was started with");
+  if (type == nullptr)
+    recording_.flaw = concat("the node ", quote(node), " is not among those that it was started with");
   return type;
 }
 
@@ -155,7 +157,8 @@ void Recorder::beforeNode(const HostCall& call) {
   JsonOutput node = {{"node", kernel.name}};
   if (overload != type->overloads.begin()) node["overload"] = overload - type->overloads.begin();
   JsonOutput inputs;
-  for (size_t i = 0; i < kernel.inputs.size(); ++i) inputs["with"][type->inputs[i].name] = literalOf(call.input(i), world);
+  for (size_t i = 0; i < kernel.inputs.size(); ++i)
+    inputs["with"][type->inputs[i].name] = literalOf(call.input(i), world);
   inNode_ = {membersOf(node), furtherMembers({{"by", address(call.self().instance())}}), furtherMembers(inputs), ""};
   if (kernel.isLatent) pending_.add({call.token(), call.self().instance(), kernel.name});
 }

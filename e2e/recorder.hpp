@@ -47,7 +47,7 @@ class Recorder final : public Observer {
   void setState(Instance instance, MachineId machine, StateId state, bool restart) override;
   void complete(const PendingCall& call, std::span<const Value> outputs) override;
   void resume(Instance instance) override;
-  void load(std::string_view save, bool isReload) override;
+  void load(std::string_view save, bool beginsAnew) override;
   void snapshot(const void* id) override;
   void rollBack(const void* id) override;
   void beforeNode(const HostCall& call) override;

@@ -7,6 +7,7 @@
 #include "e2e/testing.hpp"
 #include "runtime/code/program.hpp"
 #include "schema/format.hpp"
+#include "schema/project.hpp"
 
 namespace etho {
 namespace {
@@ -71,8 +72,11 @@ JsonOutput sceneOf(const World& world, bool hasInstances, const std::string& pat
   const Limits limits = options.limits.value_or(program.scene.limits);
   scene["seed"] = options.seed.value_or(program.scene.seed);
   scene["on_error"] = options.onError.value_or(program.scene.onError) == OnError::Isolate ? "isolate" : "stop";
-  scene["limits"] = {{"steps", limits.steps}, {"rounds", limits.rounds}, {"work", limits.work},
-                     {"depth", limits.depth}, {"memory", limits.memory}};
+  scene["limits"] = {{"steps", limits.steps},
+                     {"rounds", limits.rounds},
+                     {"work", limits.work},
+                     {"depth", limits.depth},
+                     {"memory", limits.memory}};
   return scene;
 }
 
@@ -135,24 +139,28 @@ Result<std::string, Error> recordedScenario(World& world, const std::string& pat
   const Recording& recording = recorder->recording();
   if (!recording.flaw.empty()) return Failure{refusal(path, concat("the recording is of no use: ", recording.flaw))};
 
-  std::vector<std::string> steps = recording.tape.steps(recording.firstError ? R"("replay":"loose")" : R"("replay":"exact")");
+  std::vector<std::string> steps =
+      recording.tape.steps(recording.firstError ? R"("replay":"loose")" : R"("replay":"exact")");
   if (recording.firstError) {
     // What a mended graph will do is not known, so it need only run to the end with no error.
     const Error& error = *recording.firstError;
     steps.push_back(oneLine({{"expect", {{"error", "none"}}},
                              {"comment", concat("The run met the error ", name(error.code), ": ", error.message)}}));
   } else {
-    for (JsonOutput& checks : checksAtTheEnd(world, recording, *hash)) steps.push_back(oneLine({{"expect", std::move(checks)}}));
+    for (JsonOutput& checks : checksAtTheEnd(world, recording, *hash))
+      steps.push_back(oneLine({{"expect", std::move(checks)}}));
   }
 
   std::string text = "{\n";
   const JsonOutput scene = sceneOf(world, !recording.beginsWithLoad, path);
-  for (const auto& member : scene.items()) text += concat("  ", oneLine(member.key()), ": ", oneLine(member.value()), ",\n");
+  for (const auto& member : scene.items())
+    text += concat("  ", oneLine(member.key()), ": ", oneLine(member.value()), ",\n");
   text += R"(  "steps": [)";
   for (const std::string& step : steps) text += concat(&step == steps.data() ? "" : ",", "\n    ", step);
   text += "\n  ]\n}\n";
   if (text.size() <= kLargestFile) return text;
-  return Failure{refusal(path, concat("the recording is larger than a scenario's limit of ", kLargestFile >> 20U, " MiB"))};
+  return Failure{
+      refusal(path, concat("the recording is larger than a scenario's limit of ", kLargestFile >> 20U, " MiB"))};
 }
 
 }  // namespace etho

@@ -46,7 +46,8 @@ void StepReader::readAction(const Fields& fields, const Json& value, std::string
 void StepReader::readAxis(const Fields& fields, const Json& /*value*/, std::string_view key) {
   for (const Json& member : fields.items(key, Kind::Object)) {
     const std::optional<double> endless = notFinite(member);
-    if (names_.has(&Program::axesByName, member.key(), "axis") && (endless || expectKind(member, Kind::Float, "an axis", reporter_)))
+    if (names_.has(&Program::axesByName, member.key(), "axis") &&
+        (endless || expectKind(member, Kind::Float, "an axis", reporter_)))
       add(member, WorldCall(AxisStep{std::string(member.key().text), endless ? *endless : member.number()}));
   }
 }

@@ -56,8 +56,8 @@ std::string answersOf(std::span<const TapedCall> calls) {
   std::string text;
   for (const Run& run : runs) {
     if (run.times == 0) continue;
-    text += concat(text.empty() ? "" : ",", "\n      {", run.call->node, run.isShared ? "" : run.call->by, run.call->inputs,
-                   run.call->outcome, run.times > 1 ? concat(R"(,"times":)", run.times) : "", "}");
+    text += concat(text.empty() ? "" : ",", "\n      {", run.call->node, run.isShared ? "" : run.call->by,
+                   run.call->inputs, run.call->outcome, run.times > 1 ? concat(R"(,"times":)", run.times) : "", "}");
   }
   return text.empty() ? text : concat(R"(,"answers":[)", text, "]");
 }

@@ -26,11 +26,12 @@ std::string failuresOf(const std::string& path, const Registry& nodes, const Wor
                        const std::function<void(World&)>& onWorld, const LoadOptions& load = {});
 
 // From here on the world keeps the host's calls and what its nodes do, in place of any earlier recording. `nodes` are
-// those that its library was loaded with. Like the two that follow, it cannot be called from inside a call on the world.
+// those that its library was loaded with. Like the two that follow, it cannot be called from inside a call on the
+// world.
 std::optional<Error> startRecording(World& world, const Registry& nodes);
 
-// The run so far, as the text of a scenario that is to be stored at `path`; it names the graphs relative to that. It can
-// be had after an error has stopped the world. The recording goes on.
+// The run so far, as the text of a scenario that is to be stored at `path`; it names the graphs relative to that. It
+// can be had after an error has stopped the world. The recording goes on.
 Result<std::string, Error> recordedScenario(World& world, const std::string& path);
 
 std::optional<Error> stopRecording(World& world);

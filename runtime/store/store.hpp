@@ -20,6 +20,8 @@
 
 namespace etho {
 
+class Observer;
+
 struct QueuedMove {
   Move move;
   Row row;  // None for a global machine, unless it is for this instance alone to catch up on.
@@ -281,6 +283,7 @@ class Store {
   std::function<bool(const HostCall&)> intercept;
   std::function<bool(Token)> interceptCancel;
   std::function<void(const QueuedMove&)> watch;
+  Observer* observer = nullptr;
   HostLink host;
   bool hostMayAct = false;  // True inside a node's function that may call back into the world.
   bool hostHasActed = false;

@@ -89,6 +89,12 @@ class Hearing {
 
   void forgetRound() { round_.clear(); }
 
+  // Wide code is made for whether the host's nodes are intercepted.
+  void forgetWideCode() {
+    pool_.clear();
+    for (Pacing& pacing : pacings_) pacing.traits.reset();
+  }
+
   const std::vector<Pacing>& pacings() const { return pacings_; }
   bool runsWide() const { return wide_; }
 

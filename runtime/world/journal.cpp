@@ -4,6 +4,7 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/base_sink.h>
 
+#include "runtime/world/observer.hpp"
 #include "schema/text.hpp"
 
 namespace etho {
@@ -78,6 +79,7 @@ Error Journal::report(const Fault& fault) const {
   error.code = fault.code;
   error.message = fault.message;
   error.hint = fault.hint;
+  if (store_.observer != nullptr) store_.observer->error(error);
   if (logger_ != nullptr) {
     const std::string text = render(error);
     logger_->error("{}", text.substr(0, text.size() - 1));

@@ -33,7 +33,9 @@ class Observer {
   virtual void setState(Instance instance, MachineId machine, StateId state, bool restart) = 0;
   virtual void complete(const PendingCall& call, std::span<const Value> outputs) = 0;
   virtual void resume(Instance instance) = 0;
-  virtual void load(std::string_view save, bool isReload) = 0;
+
+  // Also for a reload, with a save of the world as it was. It `beginsAnew` then, and if the world had not started.
+  virtual void load(std::string_view save, bool beginsAnew) = 0;
 
   // These two come afterwards. `id` is the same for one Snapshot, wherever that is moved.
   virtual void snapshot(const void* id) = 0;

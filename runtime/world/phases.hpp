@@ -45,6 +45,8 @@ class Phases {
   void replan();
   void refreshControls() { controls_.refresh(); }
 
+  void forgetWideCode() { hearing_.forgetWideCode(); }
+
   Profile profile() const;
 
  private:

@@ -13,6 +13,28 @@ Status Simulation::notBusy() {
   return refuse("the world is in the middle of another call, and this one cannot be made from there");
 }
 
+void Simulation::observe(Observer* observer) {
+  phases_.forgetWideCode();
+  store().observer = observer;
+  store().intercept = options_.intercept;
+  store().log = options_.onLog;
+  if (observer == nullptr) return;
+  store().intercept = [this, observer](const HostCall& call) {
+    observer->beforeNode(call);
+    try {
+      if (!options_.intercept || !options_.intercept(call)) call.run();
+    } catch (...) {
+      store().host.fault = currentFault();
+    }
+    observer->afterNode(call);
+    return true;
+  };
+  store().log = [this, observer](std::string_view line) {
+    observer->log(line);
+    if (options_.onLog) options_.onLog(line);
+  };
+}
+
 Status Simulation::refuse(std::string_view message) {
   refusal_.file = program().sources.front().path;
   refusal_.message = message;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include <limits>
+#include "runtime/world/observer.hpp"
 #include "runtime/world/phases.hpp"
 #include "runtime/world/world.hpp"
 
@@ -97,6 +98,8 @@ class Simulation {
     }
     return Status();
   }
+
+  void observe(Observer* observer);
 
   Status notBusy();
   [[gnu::cold]] Status refuse(std::string_view message);

@@ -19,6 +19,8 @@ class WidePool {
   // The behavior must have code.
   WideInterpreter& interpreter(BehaviorId behavior, size_t thread);
 
+  void clear() { behaviors_.clear(); }
+
  private:
   struct Entry {
     std::vector<uint32_t> entries;

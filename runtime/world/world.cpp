@@ -107,11 +107,21 @@ World::World(World&& other) noexcept { *this = std::move(other); }
 
 World& World::operator=(World&& other) noexcept {
   simulation_ = std::move(other.simulation_);
+  observer_ = std::move(other.observer_);
+  if (observer_) observer_->world = this;
   if (simulation_ != nullptr) simulation_->store().host.world = this;
   return *this;
 }
 
 World::~World() = default;
+
+Status World::observe(std::shared_ptr<Observer> observer) {
+  if (const Status free = simulation_->notBusy(); !free) return free;
+  simulation_->observe(observer.get());
+  observer_ = std::move(observer);
+  if (observer_) observer_->world = this;
+  return Status();
+}
 
 Status World::start() { return simulation_->ready(); }
 
@@ -121,20 +131,33 @@ Status World::tick(double dt) {
   const Time length = simulation.tickLength.rounded;
   if (length >= kNever - simulation.store().now(ClockId::Real))
     return simulation.refuse("this tick would go past the end of the clock");
-  return simulation.tick([&] { simulation.phases().tick(length); });
+  return simulation.tick([&] {
+    if (observer_) observer_->tick(dt, false);
+    simulation.phases().tick(length);
+  });
 }
 
 Status World::fixedTick(double dt) {
   const Status ready = prepareTick(*simulation_, dt);
-  return ready ? simulation_->tick([&] { simulation_->phases().fixedTick(simulation_->tickLength.rounded); }) : ready;
+  if (!ready) return ready;
+  return simulation_->tick([&] {
+    if (observer_) observer_->tick(dt, true);
+    simulation_->phases().fixedTick(simulation_->tickLength.rounded);
+  });
 }
 
 Status World::collide(Instance a, Instance b) {
-  return simulation_->phase([&] { simulation_->phases().collision(Trigger::CollisionEnter, a, b); });
+  return simulation_->phase([&] {
+    if (observer_) observer_->collision(a, b, true);
+    simulation_->phases().collision(Trigger::CollisionEnter, a, b);
+  });
 }
 
 Status World::separate(Instance a, Instance b) {
-  return simulation_->phase([&] { simulation_->phases().collision(Trigger::CollisionExit, a, b); });
+  return simulation_->phase([&] {
+    if (observer_) observer_->collision(a, b, false);
+    simulation_->phases().collision(Trigger::CollisionExit, a, b);
+  });
 }
 
 Status World::send(EventId event, Instance to, std::span<const Argument> with) {
@@ -151,6 +174,7 @@ Status World::post(std::optional<EventId> event, std::optional<Instance> to, std
   if (const Status valid = checkValues(*simulation_, store.program.events[*event], arguments); !valid) return valid;
   if (to && !store.exists(*to)) return Status();
   return simulation_->act([&] {
+    if (observer_) observer_->post(*event, to, arguments);
     const Instance sender = store.hostMayAct ? store.flow.row.instance() : Instance();
     Slot* slots =
         store.post(to ? Message::Kind::Send : Message::Kind::Broadcast, *event, to.value_or(Instance()), sender);
@@ -165,13 +189,21 @@ Status World::complete(Token token, std::span<const Value> outputs) {
   if (wait == 0) return Status();
   const Event& completion = store.completionOf(wait);
   if (const Status valid = checkValues(*simulation_, completion, outputs); !valid) return valid;
-  return simulation_->act([&] { storeValues(store.heap, completion, outputs, store.complete(wait)); });
+  return simulation_->act([&] {
+    if (observer_)
+      observer_->complete({token, store.schedule[wait].owner, store.program.kernels[store.schedule[wait].due].name},
+                          outputs);
+    storeValues(store.heap, completion, outputs, store.complete(wait));
+  });
 }
 
 Status World::resume(Instance instance) {
   const Status ready = simulation_->readyToAct();
   if (!ready || !isSuspended(instance) || !exists(instance)) return ready;
-  return simulation_->act([&] { simulation_->store().resume(simulation_->store().find(instance)); });
+  return simulation_->act([&] {
+    if (observer_) observer_->resume(instance);
+    simulation_->store().resume(simulation_->store().find(instance));
+  });
 }
 
 Result<Instance, Error> World::spawn(std::string_view behavior, void* object, std::initializer_list<Argument> with) {
@@ -186,6 +218,7 @@ Result<Instance, Error> World::spawn(BehaviorId behavior, std::string_view name,
   Store& store = simulation_->store();
   Instance instance;
   const Status status = simulation_->act([&] {
+    if (observer_) observer_->spawn(behavior, name, with);
     const Row row = store.spawn(behavior);
     row.hostObject() = reinterpret_cast<uintptr_t>(object);
     instance = row.instance();
@@ -201,7 +234,11 @@ Result<Instance, Error> World::spawn(BehaviorId behavior, std::string_view name,
 
 Status World::destroy(Instance instance) {
   const Status ready = simulation_->readyToAct();
-  return ready ? simulation_->act([&] { simulation_->store().destroy(instance); }) : ready;
+  if (!ready) return ready;
+  return simulation_->act([&] {
+    if (observer_) observer_->destroy(instance);
+    simulation_->store().destroy(instance);
+  });
 }
 
 Status World::set(Instance instance, VariableId id, const Value& value) {
@@ -209,8 +246,10 @@ Status World::set(Instance instance, VariableId id, const Value& value) {
   if (!isVariable(simulation_->program(), id)) return simulation_->refuse("there is no such variable");
   const Variable& variable = simulation_->program().variables[id];
   if (const Status fits = checkValue(*simulation_, variable.name, value, variable.type); !fits) return fits;
-  return change(*simulation_, variable.owner, instance, variable.name,
-                [&](Row row) { simulation_->store().assign(variable, row, value); });
+  return change(*simulation_, variable.owner, instance, variable.name, [&](Row row) {
+    if (observer_) observer_->set(instance, id, value);
+    simulation_->store().assign(variable, row, value);
+  });
 }
 
 Status World::setState(Instance instance, MachineId id, StateId state, bool restart) {
@@ -223,6 +262,7 @@ Status World::setState(Instance instance, MachineId id, StateId state, bool rest
   if (found && !found.is(&Chunk::started))
     return simulation_->refuse("the instance has not started yet, and will then take its start states");
   return change(*simulation_, ownerOf(machine), instance, machine.name, [&](Row row) {
+    if (observer_) observer_->setState(instance, id, state, restart);
     simulation_->store().setState(machine, row, state, restart ? MoveMode::Restart : MoveMode::Plain);
   });
 }

@@ -24,6 +24,7 @@
 
 namespace etho {
 
+class Observer;
 class Simulation;
 
 // How a call went. The error stays valid until the next call on the world.
@@ -186,6 +187,12 @@ class World {
   std::string toText(const Value& value) const;
 
   Library library() const;
+  const WorldOptions& options() const;
+  bool hasStarted() const;
+
+  // For a recorder; see startRecording() in testing.hpp. Null ends it. It cannot be called from inside another call.
+  Status observe(std::shared_ptr<Observer> observer);
+  Observer* observer() const { return observer_.get(); }
 
   // In the clock's units; see toSeconds(). Without a name, the sum of all ticks.
   Time clock() const;
@@ -201,10 +208,11 @@ class World {
   static constexpr auto kNoVariable = static_cast<VariableId>(~0U);
 
   struct Successor;
-  Result<RestoreReport, Error> goOnWith(Successor& next);
+  Result<RestoreReport, Error> goOnWith(Successor& next, std::string_view save, bool beginsAnew);
   void exchange(std::unique_ptr<Simulation> simulation);
 
   std::unique_ptr<Simulation> simulation_;
+  std::shared_ptr<Observer> observer_;
 };
 
 }  // namespace etho

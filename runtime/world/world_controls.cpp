@@ -8,10 +8,20 @@
 namespace etho {
 namespace {
 
+Status pressKey(Simulation& simulation, std::string_view key, bool down) {
+  return simulation.phase([&] {
+    if (Observer* observer = simulation.store().observer) observer->key(key, down);
+    simulation.phases().controls().key(key, down);
+  });
+}
+
 Status pressAction(Simulation& simulation, std::string_view name, bool down) {
   const std::optional<ActionId> action = lookUp(simulation.program().actionsByName, name);
   if (!action) return simulation.refuse(concat("there is no action ", quote(name)));
-  return simulation.phase([&] { simulation.phases().controls().action(*action, down); });
+  return simulation.phase([&] {
+    if (Observer* observer = simulation.store().observer) observer->action(name, down);
+    simulation.phases().controls().action(*action, down);
+  });
 }
 
 template <class Change>
@@ -31,12 +41,8 @@ Status changeClock(Simulation& simulation, std::string_view name, double scale, 
 
 }  // namespace
 
-Status World::keyDown(std::string_view key) {
-  return simulation_->phase([&] { simulation_->phases().controls().key(key, true); });
-}
-Status World::keyUp(std::string_view key) {
-  return simulation_->phase([&] { simulation_->phases().controls().key(key, false); });
-}
+Status World::keyDown(std::string_view key) { return pressKey(*simulation_, key, true); }
+Status World::keyUp(std::string_view key) { return pressKey(*simulation_, key, false); }
 
 Status World::actionDown(std::string_view action) { return pressAction(*simulation_, action, true); }
 Status World::actionUp(std::string_view action) { return pressAction(*simulation_, action, false); }
@@ -45,21 +51,32 @@ Status World::setAxis(std::string_view axis, double value) {
   const std::optional<AxisId> id = lookUp(simulation_->program().axesByName, axis);
   if (!id) return simulation_->refuse(concat("there is no axis ", quote(axis)));
   if (std::isnan(value)) return simulation_->refuse("an axis cannot be nan");
-  return simulation_->phase([&] { simulation_->phases().controls().axis(*id, value); });
+  return simulation_->phase([&] {
+    if (observer_) observer_->axis(axis, value);
+    simulation_->phases().controls().axis(*id, value);
+  });
 }
 
 Status World::setClockScale(std::string_view clock, double scale) {
-  return changeClock(*simulation_, clock, scale, [&](Clocks& clocks, ClockId id) { clocks.setScale(id, scale); });
+  return changeClock(*simulation_, clock, scale, [&](Clocks& clocks, ClockId id) {
+    if (observer_) observer_->clockScale(clock, scale);
+    clocks.setScale(id, scale);
+  });
 }
 
 Status World::setClockPaused(std::string_view clock, bool paused) {
-  return changeClock(*simulation_, clock, 1, [&](Clocks& clocks, ClockId id) { clocks.setPaused(id, paused); });
+  return changeClock(*simulation_, clock, 1, [&](Clocks& clocks, ClockId id) {
+    if (observer_) observer_->clockPaused(clock, paused);
+    clocks.setPaused(id, paused);
+  });
 }
 
 Status World::setTimeScale(Instance instance, double scale, double seconds) {
   if (std::isnan(seconds)) return simulation_->refuse("the duration is nan");
-  return changeTime(*simulation_, scale,
-                    [&](Clocks& clocks) { clocks.setTimeScale(instance, scale, toDuration(seconds)); });
+  return changeTime(*simulation_, scale, [&](Clocks& clocks) {
+    if (observer_) observer_->timeScale(instance, scale, seconds);
+    clocks.setTimeScale(instance, scale, toDuration(seconds));
+  });
 }
 
 Time World::clock() const { return simulation_->store().now(ClockId::Real); }

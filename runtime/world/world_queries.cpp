@@ -105,6 +105,8 @@ Instance World::find(std::string_view name) const { return simulation_->store().
 bool World::exists(Instance instance) const { return simulation_->store().exists(instance); }
 std::string World::toText(const Value& value) const { return etho::toText(value, simulation_->store().names); }
 Library World::library() const { return Library(simulation_->executable()); }
+const WorldOptions& World::options() const { return simulation_->options(); }
+bool World::hasStarted() const { return !simulation_->isNew(); }
 
 const Error* World::error() const { return simulation_->error(); }
 Profile World::profile() const { return simulation_->phases().profile(); }

@@ -74,6 +74,7 @@ struct World::Successor {
 
 void World::exchange(std::unique_ptr<Simulation> simulation) {
   simulation->store().host.world = this;
+  if (observer_) simulation->observe(observer_.get());
   const std::lock_guard lock(exchangeMutex);
   simulation_.swap(simulation);
 }
@@ -83,9 +84,10 @@ void World::interrupt() {
   simulation_->store().interrupted = true;
 }
 
-Result<RestoreReport, Error> World::goOnWith(Successor& next) {
+Result<RestoreReport, Error> World::goOnWith(Successor& next, std::string_view save, bool beginsAnew) {
   exchange(std::move(next.simulation));
   const Status status = simulation_->goOn([&] {
+    if (observer_) observer_->load(save, beginsAnew);
     simulation_->phases().refreshControls();
     for (const auto& [machine, row, state, mode] : next.reentries)
       simulation_->store().setState(*machine, row, state, mode);
@@ -122,7 +124,7 @@ Result<RestoreReport, Error> World::load(std::string_view save,
     return loaded;
   });
   if (!next) return Failure{next.error()};
-  return goOnWith(*next);
+  return goOnWith(*next, save, simulation_->isNew());
 }
 
 Result<RestoreReport, Error> World::reload(const Library& library) {
@@ -132,14 +134,16 @@ Result<RestoreReport, Error> World::reload(const Library& library) {
   }
   if (const Status ready = simulation_->ready(); !ready) return Failure{ready.error()};
   Document document(simulation_->store().limits);
+  std::string forObserver;
   Result<Successor, Error> next = attempt(*simulation_, &document, [&] {
     capture(*simulation_, document);
+    if (observer_) forObserver = document.encode(SaveFormat::Json);
     Successor reloaded(*simulation_, library.executable_, document);
     cancelCallsLost(simulation_->store(), reloaded.simulation->store());
     return reloaded;
   });
   if (!next) return Failure{next.error()};
-  return goOnWith(*next);
+  return goOnWith(*next, forObserver, true);
 }
 
 Status World::snapshot(Snapshot& into) {
@@ -147,6 +151,7 @@ Status World::snapshot(Snapshot& into) {
   try {
     if (into.copy_ == nullptr) into.copy_ = std::make_unique<StoreCopy>();
     into.copy_->take(simulation_->store());
+    if (observer_) observer_->snapshot(into.copy_.get());
   } catch (const std::bad_alloc&) {
     return simulation_->refuse("there is not enough memory for a snapshot");
   }
@@ -157,7 +162,9 @@ Status World::rollBack(const Snapshot& to) {
   if (const Status free = simulation_->notBusy(); !free) return free;
   if (to.copy_ == nullptr || !to.copy_->isOf(simulation_->store()))
     return simulation_->refuse("the snapshot is empty, of another world, or from before a load or a reload");
-  return simulation_->goOn([&] { to.copy_->putBack(simulation_->store()); });
+  const Status status = simulation_->goOn([&] { to.copy_->putBack(simulation_->store()); });
+  if (status && observer_) observer_->rollBack(to.copy_.get());
+  return status;
 }
 
 bool World::isResimulating() const { return simulation_->store().host.isResimulating(); }

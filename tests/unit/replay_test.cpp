@@ -54,10 +54,9 @@ class Replay : public testing::Test {
   Replay() {
     nodes.event("game:On hit", "").out<std::string, double>("by", "force");
     nodes.pure("game:Roll", "").touchesNothing().run([this](Self self) { return roll(self.instance()); });
-    nodes.pure("game:Size", "")
-        .in("of")
-        .run([this](int64_t of) { return of + ++calls; })
-        .run([this](double of) { return of / static_cast<double>(++calls); });
+    nodes.pure("game:Size", "").in("of").run([this](int64_t of) { return of + ++calls; }).run([this](double of) {
+      return of / static_cast<double>(++calls);
+    });
     nodes.exec("game:Act", "").out("said").run([this](Self self) -> OrError<std::string> { return act(self); });
     nodes.latent("game:Play", "").out<std::string>("ending").run([this](Self self, Token token) {
       tokens.push_back(token);
@@ -137,7 +136,7 @@ TEST_F(Replay, HasEveryCallOfTheHost) {
     "touch": {"type": "On collision enter", "then": "note"},
     "part": {"type": "On collision exit", "then": "note"},
     "hit": {"type": "game:On hit", "then": "note"},
-    "busy": {"type": "On state entered", "in": {"machine": "m", "state": "busy"}, "then": "note"},
+    "busy": {"type": "On state entered", "in": {"machine": "m"}, "out": {"busy": "note"}},
     "bye": {"type": "On destroy", "then": "note"},
     "whole": {"type": "game:Size", "in": {"of": 2}}, "real": {"type": "game:Size", "in": {"of": 2.5}},
     "note": {"type": "Log", "in": {"message": {"text": "{self()} {time()} {axis('x')} {@whole} {@real} {hp}"}}})json"));
@@ -168,8 +167,9 @@ TEST_F(Replay, KeepsValuesThatJsonLacks) {
   EXPECT_TRUE(game.set(a, variable("all"), Value::list(kFloat, {nan, kInfinity, -0.0, 5e-324, 0.1 + 0.2})));
   EXPECT_TRUE(game.set(a, variable("hp"), INT64_MIN + 1) && game.set(a, variable("at"), Vec2{-kInfinity, -0.0}));
   EXPECT_TRUE(game.set(a, variable("word"), std::string("\xFF\0\"", 3)));
-  EXPECT_TRUE(game.set(a, variable("bag"),
-                       Value::of(bag, {INT64_MAX, Value::of(bag.value(), {a, nan}), 1, Value::defaultOf(bag.value())})));
+  EXPECT_TRUE(
+      game.set(a, variable("bag"),
+               Value::of(bag, {INT64_MAX, Value::of(bag.value(), {a, nan}), 1, Value::defaultOf(bag.value())})));
   act = [](Self /*self*/) { return std::string("caf\xE9"); };
   EXPECT_TRUE(ping(a));
   expectFaithful();
