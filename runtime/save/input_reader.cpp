@@ -28,6 +28,7 @@ void readInput(Restoring& restoring, Part input) {
     if (const auto id = lookUp(program.axesByName, axis["axis"].text())) state.hostAxes[*id] = axis["value"].real();
   }
   for (const Part release : input["releases"].items()) {
+    restoring.store.clocks.beginToDiffer();  // Only then does a tick look for releases.
     if (const std::optional<Part> key = release.find("key")) {
       const auto named = program.keys.find(toLower(key->bytes()));
       state.missed.push_back({Trigger::KeyUp, named != program.keys.end() ? named->second.filter : 0, key->bytes(),

@@ -57,6 +57,7 @@ class Clocks {
   const State& state() const { return state_; }
   void setState(const State& state) { state_ = state; }
   void setTimes(const Table<ClockId, Time>& times);
+  void beginToDiffer();
 
   // Each takes effect from the next tick, fixed tick or input. A wrong scale is a Fault.
   void setScale(ClockId clock, double scale);
@@ -80,7 +81,6 @@ class Clocks {
   bool anyInstanceIsScaled() const { return !state_.scaled.empty(); }
 
  private:
-  void beginToDiffer();
   void setPaces(Time dt);
   void advanceInstance(Row row, Scaled& own);
   ClockId clockOf(Row row) const;

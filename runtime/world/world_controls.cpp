@@ -1,6 +1,5 @@
 // The host's calls for input and for time.
 #include <cmath>
-#include "runtime/value/text_form.hpp"
 #include "runtime/world/simulation.hpp"
 #include "runtime/world/world.hpp"
 #include "schema/text.hpp"
@@ -27,7 +26,7 @@ Status pressAction(Simulation& simulation, std::string_view name, bool down) {
 template <class Change>
 Status changeTime(Simulation& simulation, double scale, Change change) {
   if (const Status ready = simulation.readyToAct(); !ready) return ready;
-  if (!isTimeScale(scale)) return simulation.refuse(concat(kTimeScaleRule, ", not ", floatText(scale)));
+  if (!isTimeScale(scale)) return simulation.refuse(wrongScale(scale));
   return simulation.act([&] { change(simulation.store().clocks); });
 }
 
