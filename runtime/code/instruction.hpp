@@ -121,6 +121,7 @@ enum class MoveMode : uint8_t {
   Plain,
   Restart,  // Rule 5.2.
   Start,    // Whatever the machine's slots held before is forgotten.
+  Region,   // Enters a region that an edit has added to an active state.
 };
 
 enum class WaitMode : uint8_t {

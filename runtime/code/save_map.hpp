@@ -3,12 +3,14 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
 #include "runtime/code/operand.hpp"
 #include "runtime/value/handles.hpp"
 #include "runtime/value/slot.hpp"
+#include "schema/text.hpp"
 
 namespace etho {
 
@@ -41,6 +43,7 @@ struct Kept {
   std::string nodeType = {};
   VariableId variable{};
   MachineId machine{};
+  std::optional<BehaviorId> run = {};  // Of an output that is a variable of this behavior.
   Slot mask = 0;                       // A save holds the slot xored with this.
   std::optional<Slot> ifMissing = {};  // Progress without this must be in the save, or the flow is lost.
   bool isRead = true;
@@ -75,6 +78,7 @@ struct Route {
     uint32_t to = 0;
     std::string output;     // "then", "else" or "out.NAME".
     bool isBranch = false;  // Of a Fork.
+    uint32_t index = 0;     // Among the wires of that output.
     LandmarkId next = 0;
     LandmarkId breakTo = 0;
   };
@@ -98,14 +102,15 @@ struct Route {
 
 // What a graph says that something used to be called.
 struct Rename {
-  enum class Kind : uint8_t { Behavior, Variable, Machine, State, Field, Node };
+  enum class Kind : uint8_t { Behavior, Variable, Machine, State, Field, Node, Function, Call };
 
   bool operator<(const Rename& other) const {
     return std::tie(kind, owner, from) < std::tie(other.kind, other.owner, other.from);
   }
 
   Kind kind;
-  std::string owner;  // A behavior, or "" for a global; "behavior.machine" for a state; a struct.
+  // A behavior, or "" for a global; "behavior.machine" for a state; a field's struct; a call's function.
+  std::string owner;
   std::string from;
 };
 
@@ -124,8 +129,14 @@ struct SaveMap {
   std::map<Rename, std::string> renames;
 };
 
-// A rule's place in its list changes too easily, so a save knows it as "transitions.MACHINE.STATE.N": the machine's
-// rule to that state which has N such before it.
+// A rule's place in its list changes too easily, so a save knows it as "transitions.MACHINE.TO.FROM+FROM.TRIGGER".
 inline constexpr std::string_view kRulePrefix = "transitions.";
+
+inline std::string savedRuleName(std::string_view machine, std::string_view to, const std::set<std::string>& from,
+                                 std::string_view trigger) {
+  std::string states;
+  for (const std::string& state : from) states += concat(states.empty() ? "" : "+", state);
+  return concat(kRulePrefix, machine, ".", to, ".", states, ".", trigger);
+}
 
 }  // namespace etho

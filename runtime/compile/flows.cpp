@@ -67,6 +67,8 @@ bool Flows::namesState(NodeId node, uint32_t port) const {
 void Flows::describeOutput(const TermPlan::ReadOutput& read, const Places& places, bool isState) {
   Kept kept{Kept::Kind::Output, std::string(unit_.waits.nameOfOutput(read.node, read.port)), read.type, places};
   kept.isRead = read.isRead;
+  if (graph_.nodes[read.node].type->moreOutputs == PortSource::BehaviorVariables)
+    kept.run = static_cast<BehaviorId>(graph_.nodes[read.node].subject.id);
   if (isState) {
     kept.form = Kept::Form::State;
     kept.machine = static_cast<MachineId>(graph_.nodes[read.node].subject.id);

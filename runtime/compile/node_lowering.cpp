@@ -320,7 +320,8 @@ class NodeLowering final : public InputLowering<FlowLowering> {
         continuations_.run(group, entryOf(wire.target, wire.entry), breakTo);
         if (!unit_.routeId || !unit_.waits.leadsToWait(group)) continue;
         const bool isBranch = port && node().type->moreExecOutputs == PortSource::Branches;
-        continuations_.describe(group, {id_, wire.target, concat(key, port ? "." : "", port.value_or("")), isBranch});
+        continuations_.describe(group, {id_, wire.target, concat(key, port ? "." : "", port.value_or("")), isBranch,
+                                        static_cast<uint32_t>(&wire - &graph_.wires[wires.first])});
       }
     }
   }

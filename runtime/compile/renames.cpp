@@ -17,7 +17,7 @@ class RenameLinker {
 
   void link() {
     const Fields fields(*document_.renamed, "'renamed'",
-                        {"behavior", "variables", "machines", "states", "fields", "nodes"}, reporter_);
+                        {"behavior", "variables", "machines", "states", "fields", "functions", "nodes"}, reporter_);
     if (const Json* names = fields.optional("behavior")) {
       for (const Json& name : oneOrMany(*names)) linkBehavior(name);
     }
@@ -25,6 +25,7 @@ class RenameLinker {
     link(fields.items("variables", Kind::Object), Rename::Kind::Variable, "variable", ownersOf(document_.variables));
     link(fields.items("machines", Kind::Object), Rename::Kind::Machine, "machine", machines);
     link(fields.items("nodes", Kind::Object), Rename::Kind::Node, "node", nodes());
+    linkFunctions(fields.items("functions", Kind::Object));
     for (const Json& machine : fields.items("states", Kind::Object)) linkStates(machine, machines);
 
     Directory<const RecordDocument*> structs;
@@ -55,6 +56,17 @@ class RenameLinker {
     if (!expectKind(name, Kind::Text, "a behavior's old name", reporter_)) return;
     if (program_.behaviorsByName.contains(name.text())) return reportInUse(name.name(), "behavior");
     add({Rename::Kind::Behavior, "", std::string(name.text())}, name.location(), behavior_.name);
+  }
+
+  void linkFunctions(std::span<const Json> renames) {
+    Owners functions;
+    for (const FunctionDocument& function : document_.functions) functions.emplace(function.name.text, behavior_.name);
+    link(renames, Rename::Kind::Function, "function", functions);
+    for (const Json& rename : renames) {
+      if (rename.is(Kind::Text))
+        add({Rename::Kind::Call, std::string(rename.text()), std::string(rename.key().text)}, rename.location(),
+            rename.text());
+    }
   }
 
   void linkStates(const Json& renames, const Owners& machines) {

@@ -8,6 +8,12 @@ namespace {
 // Of outputs that come from declarations, so that a few nodes cannot make each wait of a graph slow.
 constexpr size_t kMostDeclaredSlots = 1024;
 
+const RuleDocument& documentOf(const Rule& rule, const Graph& graph) {
+  const std::vector<TransitionsDocument>& all = graph.document->transitions;
+  const auto isBefore = [&](const TransitionsDocument& one) { return one.machine.text < rule.machineName; };
+  return std::partition_point(all.begin(), all.end(), isBefore)->rules[rule.number];
+}
+
 }  // namespace
 
 WaitPlan::WaitPlan(const Graph& graph, const CallGraph& calls, const Program& program)
@@ -67,14 +73,30 @@ void WaitPlan::keepOutputs(NodeId id) {
   }
 }
 
+// Only rules that are alike in all else are told apart by their conditions, since those are often tuned.
 void WaitPlan::nameRules() {
-  std::map<std::pair<MachineId, StateId>, uint32_t> before;
+  Directory<std::vector<const Rule*>> alike;
   for (const Rule& rule : graph_.rules) {
     if (!rule.heldFor && !rule.then) continue;
     const Machine& machine = program_.machines[rule.machine];
-    const std::string& name = ruleNames_[graph_.siteOf(rule)] =
-        concat(kRulePrefix, machine.name, ".", (*machine.tree)[rule.to].name, ".", before[{rule.machine, rule.to}]++);
-    if (rule.then) ruleNames_[*rule.then] = name;
+    const RuleDocument& written = documentOf(rule, graph_);
+    std::set<std::string> from;
+    for (const StateId state : rule.from) from.insert((*machine.tree)[state].name);
+    std::string trigger = "polled";
+    for (const Json* heard : {written.on, written.key, written.action}) {
+      if (heard != nullptr) trigger = concat(heard->key().text, " ", heard->text());
+    }
+    alike[savedRuleName(machine.name, (*machine.tree)[rule.to].name, from, trigger)].push_back(&rule);
+  }
+  for (const auto& [common, rules] : alike) {
+    Directory<int> before;
+    for (const Rule* rule : rules) {
+      const Json* when = documentOf(*rule, graph_).when;
+      std::string name = rules.size() > 1 && when != nullptr ? concat(common, " when ", when->text()) : common;
+      if (const int repeats = before[name]++; repeats > 0) name += concat(" ", repeats + 1);
+      ruleNames_[graph_.siteOf(*rule)] = name;
+      if (rule->then) ruleNames_[*rule->then] = name;
+    }
   }
 }
 

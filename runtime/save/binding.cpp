@@ -1,4 +1,5 @@
 #include "runtime/save/binding.hpp"
+#include "schema/names.hpp"
 
 namespace etho {
 namespace {
@@ -15,10 +16,11 @@ std::vector<const Kept*> pointersTo(const std::vector<Kept>& kept) {
 }
 
 Binding::Binding(Restoring& restoring, ValueReader& values, std::optional<BehaviorId> owner, Part declarations,
-                 std::vector<const Kept*> kept)
+                 std::vector<const Kept*> kept, std::string_view function)
     : restoring_(restoring),
       values_(values),
       owner_(owner),
+      function_(function),
       declarations_(declarations),
       savedCount_(declarations.size()) {
   restoring.spend((kept.size() + savedCount_) * kWorkPerKept);
@@ -27,13 +29,18 @@ Binding::Binding(Restoring& restoring, ValueReader& values, std::optional<Behavi
   for (size_t index = 0; index < savedCount_; ++index) match(declarations.item(index), index);
 
   for (const Target& target : targets_) {
-    if (target.source) continue;
-    const Kept& added = *target.kept;
-    if (added.kind == Kept::Kind::Machine)
-      findings_.push_back(&restoring.findings.note(subjectOf(added), "the machine is new, and starts now"));
-    if (added.kind == Kept::Kind::Output && added.isRead)
-      findings_.push_back(&restoring.findings.note(
-          subjectOf(added), "a waiting flow has no value for this output, and reads its default"));
+    if (!target.source && target.kept->kind == Kept::Kind::Machine)
+      findings_.push_back(&restoring.findings.note(subjectOf(*target.kept), "the machine is new, and starts now"));
+  }
+}
+
+void Binding::noteMissingOutputs(const std::set<std::string_view>& nodes) {
+  for (const Target& target : targets_) {
+    const Kept& kept = *target.kept;
+    if (!target.source && !target.isRetyped && kept.kind == Kept::Kind::Output && kept.isRead &&
+        nodes.contains(kept.node))
+      findings_.push_back(&restoring_.findings.note(
+          subjectOf(kept), "a waiting flow has no value for this output, and reads its default"));
   }
 }
 
@@ -41,20 +48,21 @@ Binding::Binding(Restoring& restoring, ValueReader& values, std::optional<Behavi
 Kept Binding::identify(Part declaration) const {
   const auto* const kind = std::find(kKeptKinds.begin(), kKeptKinds.end(), declaration["kind"].text());
   if (kind == kKeptKinds.end()) declaration["kind"].fail("there is no such kind");
-  Kept saved{static_cast<Kept::Kind>(kind - kKeptKinds.begin()), std::string(declaration["name"].text())};
+  const std::string_view name = declaration["name"].text();
+  Kept saved{static_cast<Kept::Kind>(kind - kKeptKinds.begin()), std::string(name)};
   const Program& program = restoring_.program;
   const std::string_view owner = owner_ ? std::string_view(program.behaviors[*owner_].name) : "";
-  if (saved.kind == Kept::Kind::Variable || saved.kind == Kept::Kind::Machine) {
-    const Rename::Kind renames = saved.kind == Kept::Kind::Variable ? Rename::Kind::Variable : Rename::Kind::Machine;
-    // A function's variable can have the name that one of its behavior's used to have.
-    const auto isThere = [&](const Target& target) {
-      return target.kept->kind == saved.kind && target.kept->name == saved.name;
-    };
-    const std::string now(renamed(program, renames, owner, saved.name));
-    if (now != saved.name && std::none_of(targets_.begin(), targets_.end(), isThere)) saved.name = now;
+  if (saved.kind < Kept::Kind::Memory && function_.empty()) {
+    saved.name = renamed(program, saved.kind == Kept::Kind::Variable ? Rename::Kind::Variable : Rename::Kind::Machine,
+                         owner, name);
   } else if (const std::optional<Part> node = declaration.find("node"); node && owner_) {
     saved.node = restoring_.node(*owner_, node->text());
     saved.nodeType = declaration["node_type"].text();
+    const auto ofNode = std::partition_point(targets_.begin(), targets_.end(), [&](const Target& one) {
+      return std::tie(one.kept->kind, one.kept->node) < std::tie(saved.kind, saved.node);
+    });
+    if (ofNode != targets_.end() && ofNode->kept->node == saved.node && ofNode->kept->run)
+      saved.name = renamed(program, Rename::Kind::Variable, program.behaviors[*ofNode->kept->run].name, name);
   }
   return saved;
 }
@@ -62,7 +70,22 @@ Kept Binding::identify(Part declaration) const {
 std::string Binding::subjectOf(const Kept& kept) const {
   const std::string owner = owner_ ? restoring_.program.behaviors[*owner_].name + "." : "";
   if (kept.kind == Kept::Kind::Output) return concat(owner, kept.node, kept.node.empty() ? "" : ".", kept.name);
-  return owner + (kept.node.empty() ? kept.name : kept.node);
+  return owner + (kept.node.empty() ? nodeName(function_, kept.name) : kept.node);
+}
+
+std::string Binding::whyGone(const Kept& saved) const {
+  const Program& program = restoring_.program;
+  const bool isVariable = saved.kind == Kept::Kind::Variable;
+  const bool isGlobal =
+      isVariable ? program.globalVariables.contains(saved.name) : program.globalMachines.contains(saved.name);
+  const auto hasIt = [&](const Behavior& one) {
+    return isVariable ? one.variables.contains(saved.name) : one.machines.contains(saved.name);
+  };
+  const bool isLocal = !owner_ && std::any_of(program.behaviors.begin(), program.behaviors.end(), hasIt);
+  return concat("the ", isVariable ? "variable" : "machine",
+                isGlobal  ? " is global now"
+                : isLocal ? " is local now"
+                          : " is gone");
 }
 
 void Binding::match(Part declaration, size_t index) {
@@ -72,11 +95,18 @@ void Binding::match(Part declaration, size_t index) {
   const auto lose = [&](std::string message) {
     findings_.push_back(&restoring_.findings.loss(subjectOf(saved), std::move(message)));
   };
-  if (target == targets_.end() || saved < *target->kept || target->kept->nodeType != saved.nodeType || target->source) {
+  const bool isThere = target != targets_.end() && !(saved < *target->kept) &&
+                       restoring_.isSameNodeType(saved.nodeType, target->kept->nodeType);
+  if (!isThere || target->source) {
     // Nothing could read the other kinds any more.
     if (saved.kind == Kept::Kind::Memory)
-      lose(concat("the ", quote(saved.nodeType), " is gone, with what it remembered"));
-    if (saved.kind < Kept::Kind::Memory) lose(concat("the ", declaration["kind"].text(), " is gone"));
+      lostMemories_.emplace_back(
+          index, &restoring_.findings.loss(subjectOf(saved),
+                                           concat("the ", quote(saved.nodeType), " is gone, with what it remembered")));
+    if (saved.kind < Kept::Kind::Memory)
+      lose(isThere
+               ? concat("two of the save's names stand for it, and ", quote(declaration["name"].text()), " is dropped")
+               : whyGone(saved));
     return;
   }
 
@@ -87,6 +117,7 @@ void Binding::match(Part declaration, size_t index) {
   } else if ((target->conversion = values_.conversion(declaration["type"].text(), kept.type)) == nullptr) {
     if (kept.isRead)
       lose(concat("it was of type ", quote(declaration["type"].text()), ", and is now ", withArticle(kept.type)));
+    target->isRetyped = true;
     return;
   }
   target->source = index;
@@ -95,7 +126,8 @@ void Binding::match(Part declaration, size_t index) {
 const Kept* Binding::lacking() const {
   for (const Target& target : targets_) {
     const Kept& kept = *target.kept;
-    if (kept.kind == Kept::Kind::Progress && !target.source && !kept.ifMissing && !kept.slots[0].in(Space::Constant))
+    if (kept.kind == Kept::Kind::Progress && !target.source &&
+        (target.isRetyped || (!kept.ifMissing && !kept.slots[0].in(Space::Constant))))
       return &kept;
   }
   return nullptr;

@@ -81,6 +81,8 @@ bool Part::boolean() const {
   return json_->get<bool>();
 }
 
+bool Part::isAboveZero() const { return json_->is_boolean() ? boolean() : integer() > 0; }
+
 int64_t Part::integer(int64_t least, int64_t most) const {
   if (!json_->is_number_integer()) fail("expected a whole number");
   const auto value = json_->get<int64_t>();

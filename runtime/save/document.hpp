@@ -32,6 +32,7 @@ class Part {
 
   bool isNull() const;
   bool boolean() const;
+  bool isAboveZero() const;  // Or true.
   int64_t integer(int64_t least = INT64_MIN, int64_t most = INT64_MAX) const;
   size_t index(size_t count) const { return static_cast<size_t>(integer(0, static_cast<int64_t>(count) - 1)); }
   double real() const;

@@ -42,16 +42,23 @@ std::string FlowReader::fit(Part saved, uint32_t routeId, const FoundPlace* fork
   place.path = std::move(*path);
 
   // A function is the same wherever it is declared.
-  const bool isFunction = route.nodes[place.path.last].id.find('.') != std::string::npos;
+  const std::string_view id = place.last().id;
+  const bool isFunction = id.find('.') != std::string::npos;
   if (!isFunction && behaviorCalled(program, saved["behavior"].text()) != route.behavior)
     return "another behavior is run now";
 
   std::vector<const Kept*> kept;
   if (fork == nullptr) kept = pointersTo(program.saveMap.frames.at(place.last().frame));
   place.path.addProgress(kept);
-  const Kept* lacking =
-      place.binding.emplace(restoring_, values_, route.behavior, saved["keeps"], std::move(kept)).lacking();
-  return lacking != nullptr ? concat("it has no ", quote(lacking->name), " for the node ", quote(lacking->node)) : "";
+  Binding& binding = place.binding.emplace(restoring_, values_, route.behavior, saved["keeps"], std::move(kept),
+                                           isFunction ? id.substr(0, id.find('.')) : "");
+  std::set<std::string_view> passed;
+  for (const Route::Way* way : place.path.ways) passed.insert(route.nodes[way->from].id);
+  binding.noteMissingOutputs(passed);
+  const Kept* lacking = binding.lacking();
+  return lacking != nullptr
+             ? concat("the node ", quote(lacking->node), " is new around it, or works on another type now")
+             : "";
 }
 
 void FlowReader::readLevel(FoundPlace& place, Part level, Cells cells, Row row) {

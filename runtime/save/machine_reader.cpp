@@ -23,30 +23,32 @@ void MachineReader::read(Part value, Cells cells, Row row, Time now) {
     const Part age = value.item(at + 1);
     if (name.isNull()) {
       states_[kNoState].since = minus(now, age.integer());
+      if (tree_.start() != kNoState)
+        ++restoring_.findings.note(restoring_.subjectOf(machine_), "the machine has a start now, and enters it");
       continue;
     }
     const auto found = saved_.find(name.text());
     if (found == saved_.end()) name.fail("the save's machine has no such state");
     auto& [state, parent, loss] = found->second;
-    if (age.isNull() && state && parent == tree_[*state].parent) {
+    if (age.isNull() && state && parent == tree_[*state].parent &&
+        tree_[*parent].historyCell != StateTree::kNoHistory) {
       remember(*state, cells);
     } else if (!age.isNull() && state && canActivate(*state)) {
       activate(*state, minus(now, age.integer()));
     } else if (age.isNull()) {
       ++restoring_.findings.loss(restoring_.subjectOf(machine_),
-                                 concat("history remembered ", quote(name.text()), ", which is no longer there"));
+                                 concat("history remembered ", quote(name.text()), ", and no longer can"));
     } else {
       if (loss == nullptr) {
         loss = &restoring_.findings.loss(restoring_.subjectOf(machine_),
                                          concat("the state ", quote(name.text()),
-                                                state ? " is no longer active with the others that were"
-                                                      : " is gone, and the nearest that is left is entered"));
+                                                state ? " is no longer active with the others that were" : " is gone"));
       }
       ++*loss;
       if (!state && parent) states_[touched_.emplace_back(*parent)].lostChild = true;
     }
   }
-  settle(kNoState, cells, row, now);
+  settle(kNoState, cells, row);
 }
 
 bool MachineReader::canActivate(StateId state) const {
@@ -72,7 +74,7 @@ void MachineReader::remember(StateId state, Cells cells) const {
 }
 
 // Writes the cells of one region. It recurses as deep as regions are nested.
-void MachineReader::settle(StateId top, Cells cells, Row row, Time now) {
+void MachineReader::settle(StateId top, Cells cells, Row row) {
   StateId state = top;
   for (;; remember(state = states_[state].child, cells)) {
     cells[machine_.since[tree_.clockOf(state)].read()] = toSlot(states_[state].since);
@@ -84,10 +86,14 @@ void MachineReader::settle(StateId top, Cells cells, Row row, Time now) {
     restoring_.reentries.push_back({&machine_, row, tree_[state].start, MoveMode::Plain});
   } else if (state != kNoState && states_[state].lostChild && tree_[state].regions.empty()) {
     restoring_.reentries.push_back({&machine_, row, state, MoveMode::Restart});
+    restoring_.restarts.emplace(machine_.id, row ? row.instance() : Instance(), state);
   }
   for (const StateId region : tree_[state].regions) {
-    if (!states_[region].isActive) activate(region, now);
-    settle(region, cells, row, now);
+    if (states_[region].isActive) {
+      settle(region, cells, row);
+    } else {
+      restoring_.reentries.push_back({&machine_, row, region, MoveMode::Region});
+    }
   }
 }
 

@@ -30,7 +30,7 @@ class MachineReader {
   bool canActivate(StateId state) const;
   void activate(StateId state, Time since);
   void remember(StateId state, Cells cells) const;
-  void settle(StateId top, Cells cells, Row row, Time now);
+  void settle(StateId top, Cells cells, Row row);
 
   Restoring& restoring_;
   const Machine& machine_;

@@ -15,12 +15,13 @@ void FlowPath::follow(const Route& of, uint32_t stop, Cells cells) {
   std::reverse(ways.begin(), ways.end());
 }
 
-size_t FlowPath::repeatOf(const Route::Way& way) const {
-  const Route::Way* const first = route->junctions[route->nodes[way.to].junction].ways.data();
-  size_t repeats = 0;
-  for (const Route::Way* other = &way; other != first && other[-1].from == way.from; --other)
-    repeats += other[-1].to == way.to && other[-1].output == way.output ? 1 : 0;
-  return repeats;
+FlowPath::Repeat FlowPath::repeatOf(const Route::Way& way) const {
+  Repeat repeat{0, 0};
+  for (const Route::Way& other : route->junctions[route->nodes[way.to].junction].ways) {
+    if (&other == &way) repeat.index = repeat.count;
+    if (other.from == way.from && other.to == way.to && other.output == way.output) ++repeat.count;
+  }
+  return repeat;
 }
 
 void FlowPath::addProgress(std::vector<const Kept*>& kept) const {

@@ -16,8 +16,12 @@ struct FlowPath {
   bool beginsAtFork() const { return !ways.empty() && ways.front()->isBranch; }
   uint32_t first() const { return ways.empty() ? last : ways.front()->from; }
 
-  // Which of the wires between the same output and the same node it is.
-  size_t repeatOf(const Route::Way& way) const;
+  // Which of the wires between the same output and the same node it is, and how many there are.
+  struct Repeat {
+    size_t index = 0;
+    size_t count = 1;
+  };
+  Repeat repeatOf(const Route::Way& way) const;
 
   // That of the nodes which the flow is inside of.
   void addProgress(std::vector<const Kept*>& kept) const;

@@ -1,5 +1,6 @@
 #include "runtime/save/path_finder.hpp"
 #include <deque>
+#include <functional>
 
 namespace etho {
 namespace {
@@ -21,11 +22,12 @@ Result<FlowPath, std::string> PathFinder::find(Part steps, std::optional<uint32_
     const std::string_view id = step["node"].text();
     const auto node = nodes_.find(restoring_.node(route_.behavior, id));
     if (node == nodes_.end()) return Failure{concat("the node ", quote(id), " is gone, or leads to no wait")};
-    if (route_.nodes[node->second].type != step["type"].text())
+    if (!restoring_.isSameNodeType(step["type"].text(), route_.nodes[node->second].type))
       return Failure{concat("the node ", quote(id), " is of another type now")};
     const std::optional<Part> output = step.find("output");
     const std::optional<Part> repeat = step.find("repeat");
-    found.push_back({node->second, output ? output->text() : "", repeat ? repeat->index(UINT32_MAX) : 0});
+    found.push_back({node->second, output ? output->text() : "", {}});
+    if (repeat) found.back().repeat = {repeat->item(0).index(UINT32_MAX), repeat->item(1).index(UINT32_MAX)};
   }
   if (found.empty() || (fork ? found[0].node != *fork : !route_.nodes[found[0].node].isEvent))
     steps.fail("the path begins at the wrong node");
@@ -49,6 +51,18 @@ bool PathFinder::isPassable(const Route::Way& way, bool asBranch) const {
   return way.isBranch == asBranch && isReached(way.next) && isReached(way.breakTo);
 }
 
+// The same node if it can, then the same output, and then the same one of that output's wires.
+const Route::Way* PathFinder::choose(const Step& from, std::vector<const Route::Way*> ways) {
+  const auto prefer = [&](auto fits) {
+    if (std::any_of(ways.begin(), ways.end(), fits)) std::erase_if(ways, std::not_fn(fits));
+  };
+  prefer([&](const Route::Way* way) { return way->from == from.node; });
+  prefer([&](const Route::Way* way) { return way->output == from.output; });
+  std::stable_sort(ways.begin(), ways.end(),
+                   [](const Route::Way* a, const Route::Way* b) { return a->index < b->index; });
+  return ways[std::min(from.repeat.index, ways.size() - 1)];
+}
+
 // Searches back from `to`, among the junctions between the two.
 bool PathFinder::connect(const Step& from, uint32_t to, bool asBranch, FlowPath& path) {
   const auto junctionOf = [&](uint32_t node) { return route_.nodes[node].junction; };
@@ -56,24 +70,27 @@ bool PathFinder::connect(const Step& from, uint32_t to, bool asBranch, FlowPath&
   if (start == junctionOf(to)) return !asBranch;
 
   std::map<uint32_t, const Route::Way*> onward = {{junctionOf(to), nullptr}};
-  const Route::Way* best = nullptr;
-  int bestFit = -1;
-  constexpr int kPerfectFit = 7;
-  for (std::deque pending = {junctionOf(to)}; !pending.empty() && bestFit < kPerfectFit; pending.pop_front()) {
+  std::vector<const Route::Way*> firsts;
+  for (std::deque pending = {junctionOf(to)}; !pending.empty(); pending.pop_front()) {
     const std::vector<Route::Way>& ways = route_.junctions[pending.front()].ways;
     restoring_.spend(ways.size() + kWorkPerWay);
     for (const Route::Way& way : ways) {
       const uint32_t source = junctionOf(way.from);
       if (source > start && isPassable(way, false) && onward.try_emplace(source, &way).second)
         pending.push_back(source);
-      if (source != start || !isPassable(way, asBranch) || (asBranch && way.from != from.node)) continue;
-      int fit = way.from == from.node ? 4 : 0;
-      if (fit == 4 && way.output == from.output) fit += way.to == to && path.repeatOf(way) == from.repeat ? 3 : 2;
-      if (fit > bestFit) std::tie(best, bestFit) = std::pair(&way, fit);
+      if (source == start && isPassable(way, asBranch) && (!asBranch || way.from == from.node)) firsts.push_back(&way);
     }
+    const auto isAsSaved = [&](const Route::Way* way) {
+      return way->from == from.node && way->output == from.output && way->to == to;
+    };
+    if (static_cast<size_t>(std::count_if(firsts.begin(), firsts.end(), isAsSaved)) != from.repeat.count) continue;
+    std::erase_if(firsts, std::not_fn(isAsSaved));
+    break;
   }
-  for (const Route::Way* way = best; way != nullptr; way = onward.at(junctionOf(way->to))) path.ways.push_back(way);
-  return best != nullptr;
+  if (firsts.empty()) return false;
+  for (const Route::Way* way = choose(from, firsts); way != nullptr; way = onward.at(junctionOf(way->to)))
+    path.ways.push_back(way);
+  return true;
 }
 
 }  // namespace etho

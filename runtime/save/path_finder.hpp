@@ -21,10 +21,11 @@ class PathFinder {
   struct Step {
     uint32_t node;
     std::string_view output;
-    size_t repeat;
+    FlowPath::Repeat repeat;
   };
 
   bool isPassable(const Route::Way& way, bool asBranch) const;
+  static const Route::Way* choose(const Step& from, std::vector<const Route::Way*> ways);
   bool connect(const Step& from, uint32_t to, bool asBranch, FlowPath& path);
 
   Restoring& restoring_;

@@ -35,6 +35,7 @@ class WorldReader {
     readClocks();
     Binding(restoring_, values_, std::nullopt, root_["globals"], pointersTo(program_.saveMap.globals))
         .readAll(Cells::ofGlobals(store_));
+    putBackInstances();
     for (const Part crowd : root_["behaviors"].items()) readCrowd(crowd);
     store_.settle();
     store_.beginCall();
@@ -78,6 +79,20 @@ class WorldReader {
     }
   }
 
+  // Several of the save's behaviors may have become one.
+  void putBackInstances() {
+    std::vector<Instance> all;
+    for (const Part crowd : root_["behaviors"].items()) {
+      const std::optional<BehaviorId> id = behaviorCalled(program_, crowd["name"].text());
+      const Part serials = crowd["serials"];
+      for (size_t position = 0; id && position < serials.size(); ++position)
+        all.emplace_back(*id, serials.item(position).integer(1, static_cast<int64_t>(store_.serial)));
+    }
+    if (!std::is_sorted(all.begin(), all.end())) std::sort(all.begin(), all.end());
+    if (std::adjacent_find(all.begin(), all.end()) != all.end()) root_["behaviors"].fail("an instance is there twice");
+    for (const Instance instance : all) store_.putBack(instance);
+  }
+
   void readCrowd(Part saved) {
     const Part serials = saved["serials"];
     const std::optional<BehaviorId> id = behaviorCalled(program_, saved["name"].text());
@@ -85,17 +100,14 @@ class WorldReader {
       restoring_.findings.loss(saved["name"].text(), "the behavior is gone, and so is its instance") += serials.size();
       return;
     }
-    if (store_.crowds[*id].size() > 0) saved["name"].fail("two of the save's behaviors stand for one of the graphs'");
     Binding binding(restoring_, values_, id, saved["keeps"],
                     pointersTo(program_.saveMap.behaviors[static_cast<size_t>(*id)].kept));
     std::vector<Part> columns;
     for (const Part kept : saved["keeps"].items()) columns.emplace_back(kept["values"]).expectSize(serials.size());
     const Part random = saved["random"];
     const Time now = store_.now(program_.behaviors[*id].clock);
-    int64_t serial = 0;
     for (size_t position = 0; position < serials.size(); ++position) {
-      serial = serials.item(position).integer(serial + 1, static_cast<int64_t>(store_.serial));
-      const Row row = store_.putBack({*id, static_cast<uint64_t>(serial)});
+      const Row row = store_.find({*id, static_cast<uint64_t>(serials.item(position).integer())});
       row[program_.randomState] = toSlot(random.item(position).integer());
       binding.read([&](size_t column) { return columns[column].item(position); }, Cells::of(row), row, now);
     }
@@ -135,11 +147,11 @@ Restored restore(const Document& document, Store& store) { return WorldReader(do
 
 std::vector<RestoreReport::Handover> handOver(const Store& from, Store& to) {
   std::vector<RestoreReport::Handover> handovers;
-  std::map<BehaviorId, BehaviorId> wasCalled;
+  std::multimap<BehaviorId, BehaviorId> wasCalled;
   for (size_t index = 0; index < from.crowds.size(); ++index) {
     const auto old = static_cast<BehaviorId>(index);
     const std::optional<BehaviorId> behavior = behaviorCalled(to.program, from.program.behaviors[old].name);
-    if (behavior && from.crowds[old].size() > 0) wasCalled[*behavior] = old;
+    if (behavior && from.crowds[old].size() > 0) wasCalled.emplace(*behavior, old);
     from.crowds[old].forEachRow([&](Row row) {
       const Row kept = behavior ? to.find({*behavior, row.instance().serial()}) : Row();
       if (kept) kept.hostObject() = row.hostObject();
@@ -149,10 +161,12 @@ std::vector<RestoreReport::Handover> handOver(const Store& from, Store& to) {
     });
   }
   for (const Crowd& crowd : to.crowds) {
-    const auto old = wasCalled.find(static_cast<BehaviorId>(&crowd - to.crowds.data()));
+    const auto olds = wasCalled.equal_range(static_cast<BehaviorId>(&crowd - to.crowds.data()));
     crowd.forEachRow([&](Row row) {
-      if (old == wasCalled.end() || !from.find({old->second, row.instance().serial()}))
-        handovers.push_back({{}, row.instance()});
+      const auto hadIt = [&](const auto& old) {
+        return static_cast<bool>(from.find({old.second, row.instance().serial()}));
+      };
+      if (std::none_of(olds.first, olds.second, hadIt)) handovers.push_back({{}, row.instance()});
     });
   }
   return handovers;

@@ -6,9 +6,9 @@ namespace {
 
 constexpr int64_t kFreeWork = 200'000'000;
 
-// Takes the text up to the next dot off the front.
-std::string_view takeWord(std::string_view& text) {
-  const std::string_view word = text.substr(0, text.find('.'));
+// Takes the text up to the next separator off the front.
+std::string_view takeWord(std::string_view& text, char separator = '.') {
+  const std::string_view word = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(word.size() + 1, text.size()));
   return word;
 }
@@ -78,13 +78,30 @@ std::optional<StateId> Restoring::state(const Machine& machine, std::string_view
 }
 
 std::string Restoring::node(BehaviorId behavior, std::string_view id) const {
-  std::string_view rest = id.substr(id.starts_with(kRulePrefix) ? kRulePrefix.size() : id.size());
-  const Machine* ruled = rest.empty() ? nullptr : machine(behavior, takeWord(rest));
-  const std::string_view target = takeWord(rest);
-  if (ruled == nullptr || rest.empty())
-    return std::string(renamed(program, Rename::Kind::Node, program.behaviors[behavior].name, id));
-  const std::optional<StateId> to = state(*ruled, target);
-  return concat(kRulePrefix, ruled->name, ".", to ? std::string_view((*ruled->tree)[*to].name) : target, ".", rest);
+  const std::string& owner = program.behaviors[behavior].name;
+  std::string_view rest = id;
+  const std::string_view first = takeWord(rest);
+  if (rest.empty()) return std::string(renamed(program, Rename::Kind::Node, owner, id));
+  if (rest.find('.') == std::string_view::npos) {
+    const std::string inFunction = concat(renamed(program, Rename::Kind::Function, owner, first), ".", rest);
+    return std::string(renamed(program, Rename::Kind::Node, owner,
+                               renamed(program, Rename::Kind::Node, owner, id) != id ? id : inFunction));
+  }
+
+  const Machine* ruled = machine(behavior, takeWord(rest));
+  if (ruled == nullptr) return std::string(id);
+  const auto nameNow = [&](std::string_view name) {
+    const std::optional<StateId> found = state(*ruled, name);
+    return found ? (*ruled->tree)[*found].name : std::string(name);
+  };
+  const std::string to = nameNow(takeWord(rest));
+  std::set<std::string> from;
+  for (std::string_view states = takeWord(rest); !states.empty();) from.insert(nameNow(takeWord(states, '+')));
+  return savedRuleName(ruled->name, to, from, rest);
+}
+
+bool Restoring::isSameNodeType(std::string_view saved, std::string_view now) const {
+  return renamed(program, Rename::Kind::Call, now, saved) == now;
 }
 
 std::string Restoring::subjectOf(const Machine& machine) const {

@@ -50,6 +50,7 @@ struct Restoring {
   const Machine* machine(BehaviorId behavior, std::string_view name) const;
   std::optional<StateId> state(const Machine& machine, std::string_view name) const;
   std::string node(BehaviorId behavior, std::string_view id) const;
+  bool isSameNodeType(std::string_view saved, std::string_view now) const;
 
   // "guard.brain", or "mode" for a global one.
   std::string subjectOf(const Machine& machine) const;
@@ -62,6 +63,7 @@ struct Restoring {
   const Part root;
   Findings findings;
   std::vector<Reentry> reentries;
+  std::set<std::tuple<MachineId, Instance, StateId>> restarts;  // Among those; no instance for a global machine.
 
  private:
   std::string_view ownerOf(const Machine& machine) const;

@@ -49,7 +49,8 @@ bool ValueReader::plan(std::string_view saved, Conversion& planned) {
     if (fields) planStruct(*fields, planned);
     return fields.has_value();
   }
-  if (type.isInstance()) return saved == "instance" || inside("instance<", saved);
+  if (const std::optional<std::string_view> behavior = inside("instance<", saved); behavior && type.isInstance())
+    return type == kInstance || renamed(restoring_.program, Rename::Kind::Behavior, "", *behavior) == type.behavior();
   return saved == type.name() || (type == kFloat && saved == "int");
 }
 

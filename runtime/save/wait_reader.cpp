@@ -88,6 +88,9 @@ std::optional<Visit> WaitReader::findVisit(Part saved, Row row) {
   const std::optional<StateId> state =
       machine != nullptr ? restoring_.state(*machine, saved.item(1).text()) : std::nullopt;
   if (!state || !store_.isActive(*machine, row, *state)) return std::nullopt;
+  if (restoring_.restarts.contains(
+          {machine->id, machine->scope == Machine::Scope::Local ? row.instance() : Instance(), *state}))
+    return std::nullopt;
   return machine->tracksVisits() ? Visit::of(machine->id, (*machine->tree)[*state].level) : Visit::none();
 }
 

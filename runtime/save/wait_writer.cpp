@@ -102,7 +102,9 @@ void WaitWriter::writePlace(const SharedPlace& place) {
       out_.key("node").text(path.route->nodes[node].id);
       out_.key("type").text(path.route->nodes[node].type);
       if (way != nullptr) out_.key("output").text(way->output);
-      if (way != nullptr && path.repeatOf(*way) > 0) out_.key("repeat").count(path.repeatOf(*way));
+      const FlowPath::Repeat repeat = way != nullptr ? path.repeatOf(*way) : FlowPath::Repeat();
+      if (repeat.count > 1)
+        out_.key("repeat").listOf(std::array{repeat.index, repeat.count}, [&](size_t number) { out_.count(number); });
     });
   };
   out_.key("behavior").text(store_.program.behaviors[path.route->behavior].name);

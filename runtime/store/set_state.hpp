@@ -117,12 +117,16 @@ struct MoveSteps {
 template <class Lanes>
 void setState(const Lanes& lanes, const Machine& machine, StateId target, MoveMode mode) {
   const MoveKey key;
-  if (mode == MoveMode::Start) {
+  const MoveSteps<Lanes> steps{machine, *machine.tree, target, key};
+  if (mode >= MoveMode::Start) [[unlikely]] {
+    const StateId owner = steps.tree[target].parent;
+    if (mode == MoveMode::Region)
+      return steps.descend(lanes, {&machine, kNoState, target, steps.tree[owner].depth, owner}, false);
     for (uint32_t cell = 0; cell < machine.leaves.size(); ++cell) lanes.write(machine.leaves[cell], kNoState, key);
     for (uint32_t cell = 0; cell < machine.history.size(); ++cell) lanes.write(machine.history[cell], kNoState, key);
     lanes.write(machine.since[0], toSlot(lanes.now()), key);
   }
-  MoveSteps<Lanes>{machine, *machine.tree, target, key}.moveTo(lanes, target, mode != MoveMode::Plain);
+  steps.moveTo(lanes, target, mode != MoveMode::Plain);
 }
 
 // One of the things that a move is heard as.

@@ -94,6 +94,7 @@ constexpr std::string_view kBehaviorDefinitions = R"json({
                        "items": {"type": "string"}},
           "variables": {"$ref": "#/definitions/renames"},
           "machines": {"$ref": "#/definitions/renames"},
+          "functions": {"$ref": "#/definitions/renames"},
           "nodes": {"$ref": "#/definitions/renames"},
           "states": {"description": "By machine.", "type": "object",
                      "additionalProperties": {"$ref": "#/definitions/renames"}},
