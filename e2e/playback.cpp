@@ -81,6 +81,7 @@ void Playback::take(const ScriptStep& step) {
   const bool revives = errorExpected_ && (step.call<LoadStep>() != nullptr || step.call<RollbackStep>() != nullptr);
   if (!world_ || (world_->error() != nullptr && (!revives || isMissingMock(*world_->error())))) return;
   if (answers_) answers_->open(step.answers);
+  if (roundTrip_) roundTrip_->beginStep();
   call(step);
   endCall();
 }

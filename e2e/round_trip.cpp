@@ -22,10 +22,10 @@ std::string RoundTrip::make(World& world, bool replaces) {
   const SaveFormat format = made_++ % 2 == 0 ? SaveFormat::Json : SaveFormat::Cbor;
   const Result<std::string, Error> save = world.save(format);
   if (!save) return concat("the world cannot be saved: ", save.error().message);
-  const std::optional<Library> library = scenario_.compileAgain(reload_);
-  if (!library) return "the graphs do not compile a second time";
+  if (!library_) library_ = scenario_.compileAgain(reload_);
+  if (!library_) return "the graphs do not compile a second time";
 
-  World next(*library, options_);
+  World next(*library_, options_);
   const auto report = next.load(*save, [](const RestoreReport& /*report*/) { return true; });
   if (!report) return concat("the save does not load: ", report.error().message);
   if (!report->entries.empty())

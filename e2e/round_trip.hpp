@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "e2e/scenario.hpp"
 
@@ -15,6 +17,9 @@ class RoundTrip {
 
   void goOnWith(const ReloadStep& reload) { reload_ = &reload; }
 
+  // The graphs are compiled again for each step. The ticks of one step share that library, as compiling is slow.
+  void beginStep() { library_.reset(); }
+
   // Gives what is wrong; empty if nothing. If it `replaces`, the new world is then in the old one's place.
   std::string make(World& world, bool replaces);
 
@@ -22,6 +27,7 @@ class RoundTrip {
   const Scenario& scenario_;
   WorldOptions options_;
   const ReloadStep* reload_ = nullptr;
+  std::optional<Library> library_;
   uint64_t made_ = 0;
 };
 
