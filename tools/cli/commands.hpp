@@ -29,6 +29,7 @@ int runCommand(const RunRequest& request, Manifests& manifests);
 
 struct TestRequest {
   std::vector<std::string> paths;
+  bool roundTrip = false;
   EngineChoice engine;
 };
 int testCommand(const TestRequest& request, Manifests& manifests);

@@ -111,6 +111,7 @@ class CommandLine {
     command.add_option("PATH", test_.paths, "A scenario, or a folder for every *.scenario.json below it")
         ->required()
         ->type_name("");
+    command.add_flag("--round-trip", test_.roundTrip, "After each step and tick, save and go on in a new world");
     addEngineOptions(command, test_.engine);
   }
 

@@ -37,7 +37,8 @@ ScenarioResult test(const std::string& file, const Manifests::Nodes& nodes, cons
 }  // namespace
 
 int testCommand(const TestRequest& request, Manifests& manifests) {
-  const ScenarioOptions options = optionsFor(request.engine);
+  ScenarioOptions options = optionsFor(request.engine);
+  options.roundTrip = request.roundTrip;
   Tally tally;
   for (const std::string& path : request.paths) {
     if (const auto files = findScenarios(path)) {
