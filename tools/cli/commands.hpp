@@ -22,7 +22,11 @@ struct RunRequest {
   std::optional<int64_t> ticks;
   bool trace = false;
   bool realtime = false;
+  bool watch = false;
   bool profile = false;
+  std::optional<std::string> save;
+  std::optional<std::string> load;
+  bool acceptLosses = false;
   EngineChoice engine;
 };
 int runCommand(const RunRequest& request, Manifests& manifests);

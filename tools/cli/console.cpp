@@ -52,12 +52,14 @@ const Stream& err() {
   return kErr;
 }
 
-void complain(std::string_view message, std::string_view hint) {
+void complainOf(std::string_view file, std::string_view message, std::string_view hint) {
   Diagnostic diagnostic;
-  diagnostic.file = "etho";
+  diagnostic.file = file;
   diagnostic.message = printable(message);
   diagnostic.hint = hint;
   err().write(render(diagnostic, err().color()));
 }
+
+void complain(std::string_view message, std::string_view hint) { complainOf("etho", message, hint); }
 
 }  // namespace etho::cli

@@ -29,6 +29,9 @@ class Stream {
 const Stream& out();
 const Stream& err();
 
+// An error about a file as a whole.
+void complainOf(std::string_view file, std::string_view message, std::string_view hint = {});
+
 // An error that belongs to no file.
 void complain(std::string_view message, std::string_view hint = {});
 

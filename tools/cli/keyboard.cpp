@@ -94,6 +94,8 @@ Keyboard::Keyboard() : terminal_(tcgetattr(STDIN_FILENO, &savedMode) == 0) {
 
 Keyboard::~Keyboard() { restoreTerminal(); }
 
+void Keyboard::catchInterrupt() { std::signal(SIGINT, onSignal); }
+
 bool Keyboard::isInterrupted() { return interrupted != 0; }
 
 std::vector<std::string> Keyboard::read(std::chrono::duration<double> patience) {

@@ -24,6 +24,9 @@ class Keyboard {
   // No more keys will come.
   bool hasEnded() const { return ended_; }
 
+  // Lets the first Ctrl-C only be noted, as it is once there has been a Keyboard.
+  static void catchInterrupt();
+
   // Ctrl-C was pressed.
   static bool isInterrupted();
 

@@ -30,6 +30,12 @@ void addCount(CLI::App& command, const std::string& flag, Number& target, int64_
   command.add_option_function<std::string>(flag, read, help)->type_name("N");
 }
 
+CLI::Option* addFile(CLI::App& command, const std::string& flag, std::optional<std::string>& target,
+                     const std::string& help) {
+  const auto choose = [&target](const std::string& file) { target = file; };
+  return command.add_option_function<std::string>(flag, choose, help)->type_name("FILE");
+}
+
 void addEngineOptions(CLI::App& command, EngineChoice& engine) {
   command.add_flag("--plain", engine.plain, "Do not optimise, and run one instance at a time");
   std::vector<std::string> sets;
@@ -89,8 +95,7 @@ class CommandLine {
 
   CLI::App& add(const std::string& name, const std::string& help, Action action) {
     CLI::App& command = *app_.add_subcommand(name, help);
-    const auto choose = [this](const std::string& file) { manifest_ = file; };
-    command.add_option_function<std::string>("--manifest", choose, "A host's types and nodes")->type_name("FILE");
+    addFile(command, "--manifest", manifest_, "A host's types and nodes");
     return *command.callback([this, action = std::move(action)] { chosen_ = action; });
   }
 
@@ -99,7 +104,13 @@ class CommandLine {
                             [this](Manifests& manifests) { return runCommand(run_, manifests); });
     command.add_option("FILE", run_.file, "A behavior, a scene or a scenario")->required()->type_name("");
     addCount(command, "--ticks", run_.ticks, 0, INT64_MAX, "Tick N times after the steps (default 0)");
-    command.add_flag("--realtime", run_.realtime, "After the steps, tick in real time and take keys");
+    CLI::Option* realtime =
+        command.add_flag("--realtime", run_.realtime, "After the steps, tick in real time and take keys");
+    command.add_flag("--watch", run_.watch, "Reload the graphs whenever one of their files is saved")->needs(realtime);
+    addFile(command, "--save", run_.save, "Save the world at the end; as CBOR if the name ends in .cbor");
+    CLI::Option* load = addFile(command, "--load", run_.load, "Go on from a save, in place of the start and the steps");
+    command.add_flag("--accept-losses", run_.acceptLosses, "Load even if the graphs cannot keep all of the save")
+        ->needs(load);
     command.add_flag("--trace", run_.trace, "Show each move and who hears it, on standard error");
     command.add_flag("--profile", run_.profile, "Show where the time went, on standard error");
     addEngineOptions(command, run_.engine);

@@ -9,6 +9,7 @@
 #include "runtime/api/registry.hpp"
 #include "schema/diagnostic.hpp"
 #include "schema/result.hpp"
+#include "tools/cli/file_watcher.hpp"
 
 namespace etho::cli {
 
@@ -25,6 +26,9 @@ class Manifests {
 
   // With the chosen manifest or else the nearest in the file's folder or above it, if there is one.
   const Nodes& nodesFor(const std::string& file);
+
+  // The same as the files are now. The watcher gets the manifest, and each place where a nearer one could appear.
+  Nodes readAnew(const std::string& file, const FileWatcher& watcher) const;
 
   const Nodes& read(const std::optional<std::string>& manifest);
 

@@ -1,12 +1,13 @@
-// `etho run`: starts a scene, runs its steps, ticks, and prints the log.
+// `etho run`: starts a scene or loads a save, ticks, prints the log, and saves.
 #include <algorithm>
 #include <chrono>
 
-#include "e2e/playback.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/keyboard.hpp"
+#include "tools/cli/live_scene.hpp"
 #include "tools/cli/profile_report.hpp"
+#include "tools/cli/save_files.hpp"
 
 namespace etho::cli {
 namespace {
@@ -16,85 +17,78 @@ using Seconds = std::chrono::duration<double>;
 // A run that has fallen further behind than this slows down, and does not race to catch up.
 constexpr Seconds kLongestLag{0.25};
 
+// The length of a tick that passes while there is no world.
+constexpr double kIdleDt = 1.0 / 60;
+
 Seconds now() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
-Status tickAtOnce(World& world, double dt, int64_t ticks) {
-  for (int64_t i = 0; i < ticks; ++i) {
+Status tickAtOnce(World& world, int64_t ticks) {
+  const double dt = world.library().dt();
+  for (int64_t i = 0; i < ticks && !Keyboard::isInterrupted(); ++i) {
     if (const Status status = world.tick(dt); !status) return status;
   }
   return Status();
 }
 
-// A terminal does not say when a key is let go, so each goes down and up at once.
-Status takeKeysUntil(Seconds due, Keyboard& keyboard, World& world) {
-  do {
-    out().flush();
-    for (const std::string& key : keyboard.read(due - now())) {
-      if (!world.keyDown(key) || !world.keyUp(key)) return Status(world.error());
+class RealTime {
+ public:
+  RealTime(const RunRequest& request, LiveScene& scene) : request_(request), scene_(scene) {}
+
+  void run() {
+    if (keyboard_.isTerminal()) err().write("Running in real time. Keys go to the scene; Ctrl-C ends the run.\n");
+    Seconds due = now();
+    for (int64_t done = 0; goesOn() && (request_.ticks ? done < *request_.ticks : !keyboard_.hasEnded()); ++done) {
+      due = std::max(due + Seconds(dt()), now() - kLongestLag);
+      takeInputUntil(due);
+      if (scene_.running() != nullptr && goesOn()) scene_.note(scene_.running()->tick(dt()));
     }
-  } while (now() < due && !Keyboard::isInterrupted());
-  return Status();
-}
-
-Status tickInRealTime(World& world, double dt, std::optional<int64_t> ticks) {
-  Keyboard keyboard;
-  if (keyboard.isTerminal()) err().write("Running in real time. Keys go to the scene; Ctrl-C ends the run.\n");
-  Seconds due = now();
-  for (int64_t done = 0; ticks ? done < *ticks : !keyboard.hasEnded(); ++done) {
-    due = std::max(due + Seconds(dt), now() - kLongestLag);
-    if (const Status status = takeKeysUntil(due, keyboard, world); !status || Keyboard::isInterrupted()) return status;
-    if (const Status status = world.tick(dt); !status) return status;
   }
-  return Status();
-}
+
+ private:
+  bool goesOn() const { return !Keyboard::isInterrupted() && (request_.watch || scene_.running() != nullptr); }
+  double dt() const { return scene_.world() != nullptr ? scene_.world()->library().dt() : kIdleDt; }
+
+  void takeInputUntil(Seconds due) {
+    do {
+      out().flush();
+      for (const std::string& key : keyboard_.read(due - now())) press(key);
+      if (request_.watch) scene_.followFiles();
+    } while (now() < due && goesOn());
+  }
+
+  // A terminal does not say when a key is let go, so each goes down and up at once.
+  void press(const std::string& key) {
+    World* world = scene_.running();
+    if (world != nullptr && (!world->keyDown(key) || !world->keyUp(key))) scene_.note(Status(world->error()));
+  }
+
+  const RunRequest& request_;
+  LiveScene& scene_;
+  Keyboard keyboard_;
+};
 
 }  // namespace
 
 int runCommand(const RunRequest& request, Manifests& manifests) {
-  const Manifests::Nodes& nodes = manifests.nodesFor(request.file);
-  if (!nodes) {
-    err().write(render(nodes.error(), err().color()));
+  if (request.save && !canSaveTo(*request.save)) return kFailure;
+  LiveScene scene(request, manifests);
+  if (!scene.start()) return kFailure;
+
+  if (request.realtime) {
+    if (request.watch || scene.running() != nullptr) RealTime(request, scene).run();
+  } else if (World* world = scene.running()) {
+    if (request.save) Keyboard::catchInterrupt();
+    scene.note(tickAtOnce(*world, request.ticks.value_or(0)));
+  }
+  if (scene.world() == nullptr) return kFailure;
+  if (request.profile) err().write(profileReport(scene.world()->profile()));
+
+  if (request.save && scene.running() == nullptr) {
+    complainOf(*request.save, "not saved, since an error has stopped the run");
+  } else if (request.save && !saveTo(*request.save, *scene.running())) {
     return kFailure;
   }
-  bool suspended = false;
-  ScenarioOptions options = optionsFor(request.engine);
-  options.load.profile = request.profile;
-  options.world.trace = request.trace;
-  options.world.onLog = [&stream = out()](std::string_view line) { stream.writeLine(line); };
-  options.world.onSuspend = [&suspended](const Error& error) {
-    err().write(render(error, err().color()));
-    suspended = true;
-  };
-  if (request.trace) {
-    options.world.onMessage = [](Severity severity, std::string_view message) {
-      if (severity == Severity::Trace) err().writeLine(message);
-    };
-  }
-
-  const Scenario scenario(request.file, *nodes, options.load);
-  if (scenario.library() == nullptr) {
-    err().write(render(scenario.errors(), err().color()));
-    return kFailure;
-  }
-  Playback playback(scenario, options.world);
-  ScenarioResult result = playback.run();
-  result.errorExpected = false;  // Here any stop is a failure.
-  result.suspensions.clear();    // Each was printed as it happened.
-  err().write(render(result, err().color()));
-  bool succeeded = result.passed();
-
-  World& world = *playback.world();
-  if (!result.stop) {
-    const double dt = scenario.library()->dt();
-    const Status status =
-        request.realtime ? tickInRealTime(world, dt, request.ticks) : tickAtOnce(world, dt, request.ticks.value_or(0));
-    if (!status) {
-      err().write(render(status.error(), err().color()));
-      succeeded = false;
-    }
-  }
-  if (request.profile) err().write(profileReport(world.profile()));
-  return succeeded && !suspended ? kSuccess : kFailure;
+  return scene.hasSucceeded() ? kSuccess : kFailure;
 }
 
 }  // namespace etho::cli
