@@ -47,18 +47,22 @@ etho_status statusOf(ErrorCode code) {
     case ErrorCode::NoInstance: return ETHO_NO_INSTANCE;
     case ErrorCode::HostError: return ETHO_HOST_ERROR;
     case ErrorCode::Interrupted: return ETHO_INTERRUPTED;
+    case ErrorCode::BadSave: return ETHO_BAD_SAVE;
+    case ErrorCode::SaveTooNew: return ETHO_SAVE_TOO_NEW;
+    case ErrorCode::WouldLoseData: return ETHO_WOULD_LOSE_DATA;
     default: return ETHO_REFUSED;
   }
 }
 
 std::string reportOf(etho_status status, const Error& error) {
   if (status == ETHO_LOAD_FAILED) return render(static_cast<const Diagnostic&>(error));
-  return error.file.empty() ? error.message + "\n" : render(error);
+  if (!error.file.empty()) return render(error);
+  return concat(error.message, "\n", error.hint.empty() ? "" : concat("   help: ", error.hint, "\n"));
 }
 
 void requireKind(Kind kind, uint64_t handle) {
-  constexpr std::array kNames = {"",           "a set of nodes", "a library", "a world", "a behavior",
-                                 "a variable", "a machine",      "a state",   "an event"};
+  constexpr std::array kNames = {"",           "a set of nodes", "a library", "a world",  "a behavior",
+                                 "a variable", "a machine",      "a state",   "an event", "a snapshot"};
   if (kindOf(handle) == kind) return;
   const auto given = static_cast<size_t>(kindOf(handle));
   const char* other = given > 0 && given < kNames.size() ? kNames[given] : "something else";
@@ -147,7 +151,7 @@ void requirePointer(const void* pointer, const char* name) {
 
 const char* keep(std::string text) {
   thread_local std::string kept;
-  kept = std::move(text);
+  kept.swap(text);  // Assigning a short text would hold on to the memory of a long one.
   return kept.c_str();
 }
 
@@ -178,8 +182,11 @@ std::shared_ptr<HostedWorld> findWorld(etho_world handle) {
   return hosted;
 }
 
-LoadedLibrary::LoadedLibrary(Library loaded)
-    : library(std::move(loaded)), stamp_(++librariesLoaded << 32U & kStampBits), firstStates_{0} {
+LoadedLibrary::LoadedLibrary(Library loaded, std::shared_ptr<const Nodes> loadedWith)
+    : library(std::move(loaded)),
+      nodes(std::move(loadedWith)),
+      stamp_(++librariesLoaded << 32U & kStampBits),
+      firstStates_{0} {
   for (const Machine& machine : library.program().machines)
     firstStates_.push_back(firstStates_.back() + machine.tree->size());
 }
@@ -187,7 +194,7 @@ LoadedLibrary::LoadedLibrary(Library loaded)
 uint32_t LoadedLibrary::index(Kind kind, uint64_t handle, size_t count) const {
   requireKind(kind, handle);
   if ((handle & kStampBits) != stamp_ || static_cast<uint32_t>(handle) >= count)
-    reject(ETHO_BAD_HANDLE, "the handle comes from another library");
+    reject(ETHO_BAD_HANDLE, "the handle comes from another library, or from before a reload");
   return static_cast<uint32_t>(handle);
 }
 

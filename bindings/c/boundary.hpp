@@ -76,7 +76,7 @@ std::span<const T> needArray(const T* first, size_t count, const char* name) {
 const char* keep(std::string text);
 
 // A handle is a kind, the serial number of an object, and an index for the things that a library has.
-enum class Kind : uint8_t { Nodes = 1, Library, World, Behavior, Variable, Machine, State, Event };
+enum class Kind : uint8_t { Nodes = 1, Library, World, Behavior, Variable, Machine, State, Event, Snapshot };
 inline constexpr unsigned kKindShift = 60;
 constexpr Kind kindOf(uint64_t handle) { return static_cast<Kind>(handle >> kKindShift); }
 
@@ -100,13 +100,15 @@ class LoadedLibrary {
  public:
   static constexpr Kind kKind = Kind::Library;
 
-  explicit LoadedLibrary(Library loaded);
+  explicit LoadedLibrary(Library loaded, std::shared_ptr<const Nodes> loadedWith = nullptr);
 
   template <class Id>
   uint64_t handle(Kind kind, Id id) const {
     return uint64_t{static_cast<uint8_t>(kind)} << kKindShift | stamp_ | static_cast<uint32_t>(id);
   }
   etho_state handle(StateHandle state) const;
+
+  bool isOf(const World& world) const { return &library.program() == &world.library().program(); }
 
   BehaviorId behavior(etho_behavior handle) const;
   VariableId variable(etho_variable handle) const;
@@ -115,6 +117,7 @@ class LoadedLibrary {
   StateHandle state(etho_state handle) const;
 
   const Library library;
+  const std::shared_ptr<const Nodes> nodes;  // For recording. Null in a scenario.
 
  private:
   uint32_t index(Kind kind, uint64_t handle, size_t count) const;
@@ -130,14 +133,31 @@ struct HostedWorld {
   // The options point back to this object.
   WorldOptions translate(const etho_world_options* given);
 
+  // Callbacks come both before and after the moment at which a reload changes this.
+  const std::shared_ptr<const LoadedLibrary>& library() const {
+    return incoming && incoming->isOf(*world) ? incoming : settled;
+  }
+
   etho_world handle = 0;
   void* context = nullptr;
-  std::shared_ptr<const LoadedLibrary> library;
+  std::shared_ptr<const LoadedLibrary> settled;
+  std::shared_ptr<const LoadedLibrary> incoming;  // During a reload.
   std::unique_ptr<World> owned;  // Null for a scenario's world, which the host can reach only from inside its nodes.
   World* world = nullptr;
 };
 
 // Rejects a scenario's world outside of a node.
 std::shared_ptr<HostedWorld> findWorld(etho_world handle);
+
+// The body of a function that reads a world.
+template <class Body>
+etho_status reading(etho_world handle, Body body, const char* function = __builtin_FUNCTION()) {
+  return guarded(
+      [&] {
+        const auto hosted = findWorld(handle);
+        return body(*hosted->world, *hosted);
+      },
+      function);
+}
 
 }  // namespace etho::c

@@ -42,8 +42,8 @@ class LentWorld {
  public:
   LentWorld(HostedWorld& hosted, World& world) : hosted_(hosted), before_(hosted.world) {
     if (hosted.owned) return;
-    if (!hosted.library || &hosted.library->library.program() != &world.library().program())
-      hosted.library = std::make_shared<const LoadedLibrary>(world.library());
+    if (!hosted.settled || !hosted.settled->isOf(world))
+      hosted.settled = std::make_shared<const LoadedLibrary>(world.library());
     hosted.world = &world;
   }
   LentWorld(const LentWorld&) = delete;
@@ -59,7 +59,8 @@ class LentWorld {
 
 etho_call beginCall(const Function& function, const HostLink& host) {
   const HostedWorld& hosted = hostedBy(host);
-  return {function.user, hosted.context, nullptr, function.seesWorld ? hosted.handle : 0, 0, toSlot(host.token)};
+  return {function.user,      hosted.context,       nullptr, function.seesWorld ? hosted.handle : 0, 0,
+          toSlot(host.token), host.isResimulating()};
 }
 
 void runFor(etho_call& call, Self self) {
@@ -263,7 +264,7 @@ std::function<void(Self, Token)> makeCancel(const etho_node& node) {
   return [cancel = node.on_cancel, user = node.user](Self self, Token token) {
     HostedWorld& hosted = *self.context<HostedWorld>();
     const LentWorld lent(hosted, self.world());
-    etho_call call{user, hosted.context, nullptr, hosted.handle, 0, toSlot(token)};
+    etho_call call{user, hosted.context, nullptr, hosted.handle, 0, toSlot(token), self.isResimulating()};
     runFor(call, self);
     cancel(&call);
   };

@@ -18,7 +18,8 @@ extern "C" {
 
 typedef uint64_t etho_nodes;
 typedef uint64_t etho_library;
-typedef uint64_t etho_world; /* One thread at a time may use it. */
+typedef uint64_t etho_world;    /* One thread at a time may use it. */
+typedef uint64_t etho_snapshot; /* To use or destroy it counts as a use of the world that it was last taken of. */
 
 /* Each is good for all the worlds of the library that it came from. */
 typedef uint64_t etho_behavior;
@@ -52,7 +53,12 @@ typedef enum etho_status {
   ETHO_UNKNOWN_STATE,
   ETHO_NO_INSTANCE,
   ETHO_HOST_ERROR,
-  ETHO_INTERRUPTED
+  ETHO_INTERRUPTED,
+
+  /* Of etho_load_save, which did nothing. */
+  ETHO_BAD_SAVE,
+  ETHO_SAVE_TOO_NEW,
+  ETHO_WOULD_LOSE_DATA
 } etho_status;
 
 /* A text that does not apply is empty, never null. */
@@ -152,7 +158,8 @@ typedef struct etho_call {
   void* object;     /* What is attached to the instance. */
   etho_world world; /* 0 in the function of a node that declares what it touches. */
   etho_instance self;
-  etho_token token; /* Of a latent node. */
+  etho_token token;  /* Of a latent node. */
+  bool resimulating; /* As etho_is_resimulating gives it. */
 } etho_call;
 
 /* The outputs come with their types set and their values zero, but for a quat's w of 1. Returns null, or why the node
@@ -342,6 +349,78 @@ etho_status etho_is_suspended(etho_world world, etho_instance instance, bool* su
 etho_status etho_attach(etho_world world, etho_instance instance, void* object);
 etho_status etho_object(etho_world world, etho_instance instance, void** object);
 
+/* In world order. */
+etho_status etho_instances(etho_world world, const etho_instance** instances, size_t* count);
+
+/* A call of a latent node that the host has still to complete. */
+typedef struct etho_pending_call {
+  etho_token token;
+  etho_instance instance;
+  const char* node; /* Its type: "game:Move to". */
+} etho_pending_call;
+
+/* In the order begun. */
+etho_status etho_pending_calls(etho_world world, const etho_pending_call** calls, size_t* count);
+etho_status etho_is_pending(etho_world world, etho_token token, bool* pending);
+
+/* Saves, reloads and rollback. A world refuses these from inside another call, but for the two of resimulating. */
+
+typedef enum etho_save_format { ETHO_JSON, ETHO_CBOR } etho_save_format;
+
+typedef struct etho_report_entry {
+  bool is_loss;        /* Something that was stored is dropped. Otherwise this only tells of a change. */
+  const char* subject; /* "guard.hp", or "score" for a global. */
+  const char* message;
+  uint64_t count; /* Of the instances or flows that it is true of. */
+} etho_report_entry;
+
+typedef struct etho_handover {
+  etho_instance before; /* 0 if it is new. It has no object yet. */
+  etho_instance after;  /* 0 if it is gone. `on_end` has not heard of it. */
+  void* object;
+} etho_handover;
+
+/* It lasts until this thread's next call that gives a report. */
+typedef struct etho_report {
+  const char* text; /* A line for each entry. */
+  bool has_losses;
+  const etho_report_entry* entries; /* Losses first. */
+  size_t entry_count;
+  const etho_handover* handovers; /* Any other instance keeps its handle and its object. */
+  size_t handover_count;
+} etho_report;
+
+/* The whole world. CBOR is bytes, not UTF-8. */
+etho_status etho_save(etho_world world, etho_save_format format, etho_text* save);
+
+/* Its report lasts until it returns. */
+typedef bool (*etho_accept)(void* user, const etho_report* report);
+
+/* Puts a save, in either format, in place of all that the world holds, even if that has stopped. If something cannot be
+ * kept, it goes ahead only if `accept` returns true. `accept` and `report` may be null. */
+etho_status etho_load_save(etho_world world, etho_text save, etho_accept accept, void* user,
+                           const etho_report** report);
+
+/* Goes on with other graphs, keeping what it can. The world then takes the handles of that library, and not those of
+ * its old one. `report` may be null. */
+etho_status etho_reload(etho_world world, etho_library library, const etho_report** report);
+
+/* A snapshot starts empty, reuses its memory each time that it is taken, and may outlive its world. */
+etho_status etho_create_snapshot(etho_snapshot* snapshot);
+etho_status etho_destroy_snapshot(etho_snapshot snapshot);
+etho_status etho_take_snapshot(etho_world world, etho_snapshot into);
+etho_status etho_snapshot_size(etho_snapshot snapshot, size_t* bytes);
+
+/* To a snapshot of this world since its last load or reload. Also revives a world that has stopped. */
+etho_status etho_roll_back(etho_world world, etho_snapshot to);
+
+/* The same on every platform for worlds that are in the same state. */
+etho_status etho_hash(etho_world world, uint64_t* hash);
+
+/* True from etho_roll_back until the world has done as many ticks and fixed ticks as before, or as it is set. */
+etho_status etho_is_resimulating(etho_world world, bool* resimulating);
+etho_status etho_set_resimulating(etho_world world, bool resimulating);
+
 /* Testing */
 
 /* The host's nodes and types as JSON, for the `etho` command. */
@@ -350,6 +429,13 @@ etho_status etho_manifest(etho_nodes nodes, const char** json);
 /* Plays a scenario, or each one below a folder, against the real nodes. Either set of options may be null. */
 etho_status etho_run_scenario(etho_nodes nodes, const char* path, const etho_load_options* load,
                               const etho_world_options* options);
+
+/* From here on the world keeps the host's calls and what its nodes do, in place of any earlier recording. */
+etho_status etho_start_recording(etho_world world);
+etho_status etho_stop_recording(etho_world world);
+
+/* The run so far, even after a stop, as a scenario that is to be stored at `path`. It writes no file. */
+etho_status etho_recorded_scenario(etho_world world, const char* path, const char** json);
 
 #ifdef __cplusplus
 }

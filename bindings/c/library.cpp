@@ -95,7 +95,7 @@ class Files final : public Resolver {
 };
 
 std::shared_ptr<const LoadedLibrary> findLibrary(uint64_t handle) {
-  return kindOf(handle) == Kind::World ? findWorld(handle)->library : find<LoadedLibrary>(handle);
+  return kindOf(handle) == Kind::World ? findWorld(handle)->library() : find<LoadedLibrary>(handle);
 }
 
 template <class Id>
@@ -162,9 +162,10 @@ etho_status etho_declare_node(etho_nodes nodes, const etho_node* node) {
 etho_status etho_load(etho_nodes nodes, const char* path, const etho_load_options* options, etho_library* library) {
   return guarded([&] {
     need(library, "library");
-    const auto loaded = Library::load(need(path, "path"), find<Nodes>(nodes)->registry, Files(options).loadOptions());
+    const auto owner = find<Nodes>(nodes);
+    const auto loaded = Library::load(need(path, "path"), owner->registry, Files(options).loadOptions());
     if (!loaded) return report(loaded.error());
-    *library = addObject(Kind::Library, std::make_shared<LoadedLibrary>(*loaded));
+    *library = addObject(Kind::Library, std::make_shared<LoadedLibrary>(*loaded, owner));
     return ETHO_OK;
   });
 }

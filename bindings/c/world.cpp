@@ -1,4 +1,6 @@
 // The C API's functions for running a world.
+#include <set>
+
 #include "bindings/c/boundary.hpp"
 #include "bindings/c/values.hpp"
 #include "runtime/code/program.hpp"
@@ -52,10 +54,10 @@ Instance existing(World& world, etho_instance handle) {
 }
 
 bool isGlobal(const HostedWorld& hosted, VariableId id) {
-  return !hosted.library->library.program().variables[id].owner;
+  return !hosted.library()->library.program().variables[id].owner;
 }
 bool isGlobal(const HostedWorld& hosted, MachineId id) {
-  return hosted.library->library.program().machines[id].scope == Machine::Scope::Global;
+  return hosted.library()->library.program().machines[id].scope == Machine::Scope::Global;
 }
 
 Instance holderOf(auto id, const HostedWorld& hosted, etho_instance instance,
@@ -68,17 +70,6 @@ std::vector<Argument> argumentsOf(const etho_argument* with, size_t count) {
   for (const etho_argument& argument : needArray(with, count, "with"))
     arguments.push_back({need(argument.name, "name"), fromC(argument.value)});
   return arguments;
-}
-
-// The body of a function that reads a world.
-template <class Body>
-etho_status reading(etho_world handle, Body body, const char* function = __builtin_FUNCTION()) {
-  return guarded(
-      [&] {
-        const auto hosted = findWorld(handle);
-        return body(*hosted->world, *hosted);
-      },
-      function);
 }
 
 // The body of a function that changes a world, and returns its Status.
@@ -97,7 +88,7 @@ WorldOptions HostedWorld::translate(const etho_world_options* given) {
   context = from.context;
   WorldOptions to;
   to.context = this;
-  to.limits = limitsOf(from, library ? library->library.program().scene.limits : Limits());
+  to.limits = limitsOf(from, settled ? settled->library.program().scene.limits : Limits());
   to.onError = onErrorOf(from);
   if (from.has_seed) to.seed = from.seed;
   to.trace = from.trace;
@@ -118,11 +109,11 @@ WorldOptions HostedWorld::translate(const etho_world_options* given) {
         host, count, [](void* data, int index) { (*static_cast<std::function<void(int)>*>(data))(index); }, &task);
   });
   // A scenario's moves are of a library in which the host has no handles.
-  forward(to.onMove, library ? from.on_move : nullptr, context,
+  forward(to.onMove, settled ? from.on_move : nullptr, context,
           [this](auto tell, void* host, const StateChange& change) {
-            const etho_move move{toSlot(change.instance), library->handle(Kind::Machine, change.machine),
-                                 library->handle({change.machine, change.from}),
-                                 library->handle({change.machine, change.to})};
+            const etho_move move{toSlot(change.instance), library()->handle(Kind::Machine, change.machine),
+                                 library()->handle({change.machine, change.from}),
+                                 library()->handle({change.machine, change.to})};
             tell(host, &move);
           });
   return to;
@@ -137,8 +128,8 @@ etho_status etho_create_world(etho_library library, const etho_world_options* op
   return guarded([&] {
     need(world, "world");
     const auto hosted = std::make_shared<HostedWorld>();
-    hosted->library = find<LoadedLibrary>(library);
-    hosted->owned = std::make_unique<World>(hosted->library->library, hosted->translate(options));
+    hosted->settled = find<LoadedLibrary>(library);
+    hosted->owned = std::make_unique<World>(hosted->settled->library, hosted->translate(options));
     hosted->world = hosted->owned.get();
     *world = hosted->handle = addObject(Kind::World, hosted);
   });
@@ -211,7 +202,7 @@ etho_status etho_spawn(etho_world world, etho_behavior behavior, const char* nam
                        const etho_argument* with, size_t count, etho_instance* instance) {
   return reading(world, [&](World& run, const HostedWorld& hosted) {
     const auto made =
-        run.spawn(hosted.library->behavior(behavior), name != nullptr ? name : "", argumentsOf(with, count), object);
+        run.spawn(hosted.library()->behavior(behavior), name != nullptr ? name : "", argumentsOf(with, count), object);
     if (!made) return report(made.error());
     if (instance != nullptr) *instance = toSlot(*made);
     return ETHO_OK;
@@ -224,26 +215,26 @@ etho_status etho_destroy(etho_world world, etho_instance instance) {
 
 etho_status etho_send(etho_world world, etho_event event, etho_instance to, const etho_argument* with, size_t count) {
   return changing(world, [&](World& run, const HostedWorld& hosted) {
-    return run.send(hosted.library->event(event), existing(run, to), argumentsOf(with, count));
+    return run.send(hosted.library()->event(event), existing(run, to), argumentsOf(with, count));
   });
 }
 
 etho_status etho_broadcast(etho_world world, etho_event event, const etho_argument* with, size_t count) {
   return changing(world, [&](World& run, const HostedWorld& hosted) {
-    return run.broadcast(hosted.library->event(event), argumentsOf(with, count));
+    return run.broadcast(hosted.library()->event(event), argumentsOf(with, count));
   });
 }
 
 etho_status etho_set(etho_world world, etho_instance instance, etho_variable variable, const etho_value* value) {
   return changing(world, [&](World& run, const HostedWorld& hosted) {
-    const VariableId id = hosted.library->variable(variable);
+    const VariableId id = hosted.library()->variable(variable);
     return run.set(holderOf(id, hosted, instance, existing), id, fromC(*need(value, "value")));
   });
 }
 
 etho_status etho_set_state(etho_world world, etho_instance instance, etho_state state, bool restart) {
   return changing(world, [&](World& run, const HostedWorld& hosted) {
-    const StateHandle id = hosted.library->state(state);
+    const StateHandle id = hosted.library()->state(state);
     return run.setState(holderOf(id.machine, hosted, instance, existing), id.machine, id.state, restart);
   });
 }
@@ -263,7 +254,7 @@ etho_status etho_resume(etho_world world, etho_instance instance) {
 etho_status etho_get(etho_world world, etho_instance instance, etho_variable variable, etho_value* value) {
   return reading(world, [&](World& run, const HostedWorld& hosted) {
     need(value, "value");
-    const VariableId id = hosted.library->variable(variable);
+    const VariableId id = hosted.library()->variable(variable);
     std::optional<Value> read = run.get(holderOf(id, hosted, instance, present), id);
     if (!read) reject(ETHO_REFUSED, "the variable belongs to another behavior");
     thread_local ValueViews kept;
@@ -283,7 +274,7 @@ etho_status etho_to_text(etho_world world, const etho_value* value, const char**
 
 etho_status etho_is_active(etho_world world, etho_instance instance, etho_state state, bool* active) {
   return reading(world, [&](World& run, const HostedWorld& hosted) {
-    const StateHandle id = hosted.library->state(state);
+    const StateHandle id = hosted.library()->state(state);
     *need(active, "active") = run.isActive(holderOf(id.machine, hosted, instance, present), id);
   });
 }
@@ -291,11 +282,11 @@ etho_status etho_is_active(etho_world world, etho_instance instance, etho_state 
 etho_status etho_active_states(etho_world world, etho_instance instance, etho_machine machine,
                                const etho_state** states) {
   return reading(world, [&](World& run, const HostedWorld& hosted) {
-    const MachineId id = hosted.library->machine(machine);
+    const MachineId id = hosted.library()->machine(machine);
     thread_local std::vector<etho_state> kept;
     kept.clear();
     for (const std::string_view name : run.activeStates(holderOf(id, hosted, instance, present), id))
-      kept.push_back(hosted.library->handle({id, hosted.library->library.findState(id, name).value_or(kNoState)}));
+      kept.push_back(hosted.library()->handle({id, hosted.library()->library.findState(id, name).value_or(kNoState)}));
     kept.push_back(0);
     *need(states, "states") = kept.data();
   });
@@ -320,7 +311,7 @@ etho_status etho_exists(etho_world world, etho_instance instance, bool* exists) 
 
 etho_status etho_behavior_of(etho_world world, etho_instance instance, etho_behavior* behavior) {
   return reading(world, [&](World& run, const HostedWorld& hosted) {
-    *need(behavior, "behavior") = hosted.library->handle(Kind::Behavior, present(run, instance).behavior());
+    *need(behavior, "behavior") = hosted.library()->handle(Kind::Behavior, present(run, instance).behavior());
   });
 }
 
@@ -335,4 +326,35 @@ etho_status etho_attach(etho_world world, etho_instance instance, void* object) 
 
 etho_status etho_object(etho_world world, etho_instance instance, void** object) {
   return reading(world, [&](World& run, auto&) { *need(object, "object") = run.object(present(run, instance)); });
+}
+
+etho_status etho_instances(etho_world world, const etho_instance** instances, size_t* count) {
+  return reading(world, [&](World& run, auto&) {
+    need(instances, "instances");
+    need(count, "count");
+    thread_local std::vector<etho_instance> kept;
+    kept.clear();
+    for (const Instance instance : run.instances()) kept.push_back(toSlot(instance));
+    *instances = kept.data();
+    *count = kept.size();
+  });
+}
+
+etho_status etho_pending_calls(etho_world world, const etho_pending_call** calls, size_t* count) {
+  return reading(world, [&](World& run, auto&) {
+    need(calls, "calls");
+    need(count, "count");
+    thread_local std::vector<etho_pending_call> kept;
+    thread_local std::set<std::string> names;  // A library's own would not outlast a reload.
+    kept.clear();
+    names.clear();
+    for (const auto& [token, instance, node] : run.pendingCalls())
+      kept.push_back({toSlot(token), toSlot(instance), names.emplace(node).first->c_str()});
+    *calls = kept.data();
+    *count = kept.size();
+  });
+}
+
+etho_status etho_is_pending(etho_world world, etho_token token, bool* pending) {
+  return reading(world, [&](World& run, auto&) { *need(pending, "pending") = run.isPending(Token{token}); });
 }

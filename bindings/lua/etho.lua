@@ -28,7 +28,7 @@ local function class()
   methods.__index = methods
   return methods
 end
-local Nodes, Library, World, Typed = class(), class(), class(), class()
+local Nodes, Library, World, Snapshot, Typed = class(), class(), class(), class(), class()
 
 -- An error in a callback that has no way to fail waits here until the C call has returned.
 local postponed
@@ -51,6 +51,19 @@ end
 local function askHandle(...) return (ask("uint64_t", ...)) end
 local function askBool(...) return (ask("bool", ...)) end
 local function askText(...) return ffi.string((ask("const char*", ...))) end
+
+local function arrayOf(items, count, convert)
+  local array = {}
+  for i = 1, tonumber(count) do array[i] = convert(items[i - 1]) end
+  return array
+end
+
+local function askArray(type, cFunction, handle, convert)
+  local items = ffi.new("const " .. type .. "*[1]")
+  local count = ask("size_t", cFunction, handle, items)
+  return arrayOf(items[0], count, convert)
+end
+
 local function findType(name) return (ask("etho_type", C.etho_find_type, name)) end
 
 -- Values
@@ -75,11 +88,7 @@ end
 
 local function toLua(value)
   local type, as = value.type, value.as
-  if type >= C.ETHO_LIST then
-    local items = {}
-    for i = 1, tonumber(as.list.count) do items[i] = toLua(as.list.items[i - 1]) end
-    return items
-  end
+  if type >= C.ETHO_LIST then return arrayOf(as.list.items, as.list.count, toLua) end
   if type == C.ETHO_BOOL then return as.boolean ~= 0 end
   if type == C.ETHO_INT then return tonumber(as.integer) end
   if type == C.ETHO_FLOAT then return as.number end
@@ -208,7 +217,10 @@ local function postponing(type, body)
 end
 
 local function callOf(call)
-  return { world = recall(call.context), self = call.self, object = recall(call.object), token = call.token }
+  return {
+    world = recall(call.context), self = call.self, object = recall(call.object), token = call.token,
+    resimulating = call.resimulating,
+  }
 end
 
 local function runNode(call, cInputs, cOutputs)
@@ -232,11 +244,35 @@ local function tell(context, listener, ...)
   if hear then hear(...) end
 end
 
+local function reportOf(report)
+  local function instance(handle) return handle ~= 0 and handle or nil end
+  return {
+    text = ffi.string(report.text),
+    hasLosses = report.has_losses,
+    entries = arrayOf(report.entries, report.entry_count, function(entry)
+      return {
+        isLoss = entry.is_loss, subject = ffi.string(entry.subject), message = ffi.string(entry.message),
+        count = tonumber(entry.count),
+      }
+    end),
+    handovers = arrayOf(report.handovers, report.handover_count, function(handover)
+      return { before = instance(handover.before), after = instance(handover.after), object = recall(handover.object) }
+    end),
+  }
+end
+
+local function acceptLosses(user, report)
+  local question, accepted = recall(user), false
+  question.problem = protect(function() accepted = question.accept(reportOf(report)) and true or false end)
+  return accepted
+end
+
 local callbacks
 local function makeCallbacks()
   return {
     run = failing("etho_function", runNode),
     read = failing("const char* (*)(void*, const char*, etho_text*)", readFile),
+    accept = ffi.cast("etho_accept", acceptLosses),
     cancel = postponing("void (*)(const etho_call*)", function(call) recall(call.user).onCancel(callOf(call)) end),
     log = postponing("void (*)(void*, const char*, size_t)", function(context, line, size)
       tell(context, "onLog", ffi.string(line, size))
@@ -275,7 +311,7 @@ local function setPorts(into, ports, anchors)
 end
 
 -- `kind` is "exec" (the default), "pure", "event" or "latent". A port is { name, type, default }.
--- run(call, inputs...) returns the outputs, and it and onCancel(call) get { world, self, object, token }.
+-- run(call, inputs...) returns the outputs, and it and onCancel(call) get { world, self, object, token, resimulating }.
 function Nodes:declare(node)
   local declared, anchors = ffi.new("etho_node"), {}
   declared.kind = "ETHO_" .. (node.kind or "exec"):upper()
@@ -338,9 +374,13 @@ end
 
 function World:release(pointer) known[keyOf(pointer)], self.objects[keyOf(pointer)] = nil, nil end
 
+function World:releaseAll()
+  for key in pairs(self.objects) do known[key], self.objects[key] = nil, nil end
+end
+
 function World:close()
   check(C.etho_destroy_world(self.handle))
-  for key in pairs(self.objects) do known[key] = nil end
+  self:releaseAll()
   known[keyOf(self.key)] = nil
 end
 
@@ -349,6 +389,7 @@ for method, name in pairs({
   collide = "collide", separate = "separate", destroy = "destroy", resume = "resume",
   actionDown = "action_down", actionUp = "action_up", setAxis = "set_axis",
   setClockScale = "set_clock_scale", setClockPaused = "set_clock_paused",
+  setResimulating = "set_resimulating", startRecording = "start_recording", stopRecording = "stop_recording",
 }) do
   World[method] = function(self, ...) check(C["etho_" .. name](self.handle, ...)) end
 end
@@ -421,6 +462,82 @@ function World:isSuspended(instance) return askBool(C.etho_is_suspended, self.ha
 
 -- Without a name, the sum of all ticks.
 function World:clock(name) return (ask("double", C.etho_named_clock, self.handle, name or "real")) end
+
+function World:isPending(token) return askBool(C.etho_is_pending, self.handle, token) end
+
+function World:instances()
+  return askArray("etho_instance", C.etho_instances, self.handle, function(instance) return instance end)
+end
+
+function World:pendingCalls()
+  return askArray("etho_pending_call", C.etho_pending_calls, self.handle, function(call)
+    return { token = call.token, instance = call.instance, node = ffi.string(call.node) }
+  end)
+end
+
+-- Saves, reloads and rollback. A report is { text, hasLosses, entries, handovers }, with entries like
+-- { isLoss, subject, message, count } and handovers like { before, after, object }, where nil stands for no instance.
+
+-- `format` is "json" (the default) or "cbor".
+function World:save(format)
+  local save, anchor = ask("etho_text", C.etho_save, self.handle, "ETHO_" .. (format or "json"):upper())
+  return ffi.string(save.data, save.size)
+end
+
+-- The report keeps the objects of the instances that are gone, and the world lets go of them.
+local function takeReport(world, status, given)
+  local report = status == C.ETHO_OK and reportOf(given[0])
+  for i = 1, report and #report.handovers or 0 do
+    if not report.handovers[i].after then world:release(given[0].handovers[i - 1].object) end
+  end
+  return report
+end
+
+-- If something would be lost, it goes ahead only if accept(report) returns true.
+function World:load(save, accept)
+  local bytes, given = ffi.new("etho_text", expect(save, "string"), #save), ffi.new("const etho_report*[1]")
+  local question = { accept = accept }
+  local user = remember(question)
+  local status = C.etho_load_save(self.handle, bytes, accept and callbacks.accept or nil, user, given)
+  local report = takeReport(self, status, given)
+  known[keyOf(user)] = nil
+  if question.problem then error(question.problem, 0) end
+  check(status)
+  return report
+end
+
+function World:reload(library)
+  local given = ffi.new("const etho_report*[1]")
+  local status = C.etho_reload(self.handle, library.handle, given)
+  local report = takeReport(self, status, given)
+  check(status)
+  return report
+end
+
+function etho.snapshot() return setmetatable({ handle = askHandle(C.etho_create_snapshot), objects = {} }, Snapshot) end
+function Snapshot:size() return tonumber((ask("size_t", C.etho_snapshot_size, self.handle))) end
+
+function Snapshot:close()
+  check(C.etho_destroy_snapshot(self.handle))
+  self.objects = {}
+end
+
+-- It holds the attached objects, so that an instance which a rollback brings back has its own. It does not copy them.
+function World:takeSnapshot(into)
+  check(C.etho_take_snapshot(self.handle, into.handle))
+  into.objects = {}
+  for key in pairs(self.objects) do into.objects[key] = known[key] end
+end
+
+function World:rollBack(to)
+  check(C.etho_roll_back(self.handle, to.handle))
+  self:releaseAll()
+  for key, object in pairs(to.objects) do known[key], self.objects[key] = object, true end
+end
+
+function World:hash() return askHandle(C.etho_hash, self.handle) end
+function World:isResimulating() return askBool(C.etho_is_resimulating, self.handle) end
+function World:recordedScenario(path) return askText(C.etho_recorded_scenario, self.handle, path) end
 
 -- Opens the library, once.
 return function(library, header)

@@ -11,19 +11,23 @@ endfunction()
 
 etho_add_c_test(api api_test.c game.c)
 etho_add_c_test(controls controls_test.c game.c)
+etho_add_c_test(saves saves_test.c game.c)
 etho_add_c_test(types types_test.c game.c)
 
-# The manual's example must print what the manual says.
+# The manual's examples must print what the manual says.
 set(page ${PROJECT_SOURCE_DIR}/docs/c-api.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
 file(READ ${page} text)
-string(REGEX MATCH "```c\n([^`]*)```[^`]*```text\n([^`]*)```" example "${text}")
-set(code "${CMAKE_MATCH_1}")
-set(output "${CMAKE_MATCH_2}")
-file(CONFIGURE OUTPUT manual.c CONTENT "@code@" @ONLY)
-etho_add_c_test(manual ${CMAKE_CURRENT_BINARY_DIR}/manual.c)
-string(REGEX REPLACE "[][().*+?]" "\\\\\\0" output "${output}")
-set_tests_properties(c/manual PROPERTIES PASS_REGULAR_EXPRESSION "^${output}$")
+foreach(name manual manual-saves)
+  string(REGEX MATCH "```c\n([^`]*)```[^`]*```text\n([^`]*)```(.*)" example "${text}")
+  set(code "${CMAKE_MATCH_1}")
+  set(output "${CMAKE_MATCH_2}")
+  set(text "${CMAKE_MATCH_3}")
+  file(CONFIGURE OUTPUT ${name}.c CONTENT "@code@" @ONLY)
+  etho_add_c_test(${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
+  string(REGEX REPLACE "[][().*+?]" "\\\\\\0" output "${output}")
+  set_tests_properties(c/${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${output}$")
+endforeach()
 
 add_test(NAME c/exports
          COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:etho-c>

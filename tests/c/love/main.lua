@@ -134,4 +134,56 @@ assert(line == "0.25" and world:clock("game") == 0.5 and world:clock() == 2, lin
 raises("no clock 'menu'", world.clock, world, "menu")
 assert(fly(5) == roll and fly() ~= roll)
 
+local stamps = {}
+nodes:declare({ name = "game:Stamp", run = function(call) stamps[#stamps + 1] = tostring(call.resimulating) end })
+nodes:declare({ name = "game:Meddle", run = function(call) call.world:save() end })
+nodes:declare({ name = "game:Rest", run = function(call) line = call.object and call.object.name end })
+nodes:declare({
+  kind = "latent", name = "game:Play", inputs = { { "clip", "text" } }, outputs = { { "frames", "int" } },
+  run = function(call) token = call.token end,
+})
+library = nodes:load(love.filesystem.getSource() .. "/../dancer.etho.json")
+local edited = nodes:load(love.filesystem.getSource() .. "/../dancer_edited.etho.json")
+world = library:world()
+local ann = world:spawn(library:behavior("dancer"), { name = "ann" })
+world:keyDown("B")
+local save, hash, snapshot = world:save("cbor"), world:hash(), etho.snapshot()
+local call = world:pendingCalls()[1]
+assert(call.token == token and call.instance == ann and call.node == "game:Play" and world:isPending(token))
+
+world:takeSnapshot(snapshot)
+world:tick(1)
+world:destroy(ann)
+local weak = setmetatable({ { name = "bob" } }, { __mode = "v" })
+world:spawn(library:behavior("dancer"), weak[1])
+world:rollBack(snapshot)
+collectgarbage()
+assert(world:hash() == hash and world:object(ann).name == "ann" and not weak[1])
+assert(world:isResimulating() and snapshot:size() > 0)
+world:tick(1)
+world:tick(1)
+world:setResimulating(true)
+world:tick(1)
+assert(table.concat(stamps, " ") == "false true false true")
+snapshot:close()
+raises("stale", world.rollBack, world, snapshot)
+
+local cat = world:spawn(library:behavior("dancer"), { name = "cat" })
+assert(#world:instances() == 2 and world:instances()[2] == cat)
+world:startRecording()
+raises("middle of another call", world.keyDown, world, "M")
+assert(world:recordedScenario("run.scenario.json"):find("game:Meddle", 1, true))
+world:stopRecording()
+raises("cut short", world.load, world, save:sub(1, -2))
+local gone = world:load(save).handovers[1]
+assert(world:hash() == hash and gone.before == cat and gone.after == nil and gone.object.name == "cat")
+
+local report = world:reload(edited)
+assert(line == "ann" and report.hasLosses and report.text:find("lost: dancer.title", 1, true))
+assert(world:get(report.handovers[1].after, edited:variable("dancer", "steps")) == 0)
+raises("cannot keep", world.load, world, save)
+raises("cannot keep", world.load, world, save, function() end)
+raises("undecided", world.load, world, save, function() error("undecided") end)
+assert(world:load(save, function(losses) return losses.entries[1].isLoss end).entries[1].count == 1)
+
 love.event.quit()
