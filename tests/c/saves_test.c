@@ -15,7 +15,8 @@ static char kept[8192];
 
 static const char* stamp(const etho_call* call, const etho_value* in, etho_value* out) {
   (void)in, (void)out;
-  hear(call->context, call->resimulating ? "again;" : "stamp;");
+  if (call->resimulating) hear(call->context, "again ");
+  hear(call->context, "stamp;");
   return NULL;
 }
 
@@ -243,7 +244,7 @@ static void testRollback(void) {
   OK(etho_tick(world, 1));
   OK(etho_set_resimulating(world, true));
   OK(etho_tick(world, 1));
-  HEARD(&game, "stamp;again;stamp;again;");
+  HEARD(&game, "stamp;again stamp;stamp;again stamp;");
 
   OK(etho_destroy(world, dancer));
   spawn(NULL);

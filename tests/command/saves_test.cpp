@@ -27,7 +27,7 @@ std::string counter(std::string_view variable = "n", int step = 1) {
     "key": {"type": "On key down", "in": {"key": "E"}, "then": ["count", "say"]},
     "count": {"type": "Set variable", "in": {"variable": ")",
                          variable, R"(", "value": {"expr": ")", variable, " + ", step, R"("}}},
-    "say": {"type": "Log", "in": {"message": {"expr": "'at ' + text()",
+    "say": {"type": "Log", "in": {"message": {"expr": "'at ' + to_text()",
                          variable, R"json()"}}},
     "crash": {"type": "On key down", "in": {"key": "X"}, "then": "fail"},
     "fail": {"type": "Log", "in": {"message": {"expr": "div(1, 0)"}}}})json"));
