@@ -67,7 +67,7 @@ foreach(library etho etho-scenario)
 endforeach()
 
 if(ETHO_BUILD_COMMAND OR BUILD_TESTING)
-  add_subdirectory(tools/cli)
+  add_subdirectory(tools)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tests)

@@ -35,7 +35,7 @@ etho_require_headers(valijson valijson/validator.hpp tristanpenman/valijson v1.0
 etho_add_tests(command -O0)
 add_dependencies(etho-command-tests etho-cli)
 target_sources(etho-command-tests PRIVATE ${PROJECT_SOURCE_DIR}/tools/cli/thread_pool.cpp)
-target_link_libraries(etho-command-tests PRIVATE nlohmann_json::nlohmann_json valijson)
+target_link_libraries(etho-command-tests PRIVATE etho-tools valijson)
 target_compile_definitions(etho-command-tests PRIVATE ETHO_COMMAND="$<TARGET_FILE:etho-cli>" VALIJSON_USE_EXCEPTIONS=1)
 
 add_subdirectory(c)

@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(etho-cli ${sources})
 set_target_properties(etho-cli PROPERTIES OUTPUT_NAME etho)
-target_link_libraries(etho-cli PRIVATE etho::scenario CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(etho-cli PRIVATE etho-tools CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(etho-cli PRIVATE ETHO_VERSION="${PROJECT_VERSION}")
 etho_set_flags(etho-cli)
 
