@@ -20,9 +20,7 @@ export type Command =
   | { op: "reload"; drafts: Record<string, string> } // The texts of all files with unsaved edits.
   | { op: "saveScenario"; path: string }; // Never over another file.
 
-export type Breakpoint =
-  | { graph: GraphId; node: string }
-  | { behavior: string | null; machine: string; state: string }; // On entering it. A global machine has no behavior.
+export type Breakpoint = { graph: GraphId; node: string } | { behavior: string | null; machine: string; state: string }; // On entering it. A global machine has no behavior.
 
 export interface RunState {
   status: "none" | "playing" | "paused" | "breakpoint" | "error";
