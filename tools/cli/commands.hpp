@@ -47,6 +47,12 @@ struct CheckRequest {
 };
 int checkCommand(const CheckRequest& request, Manifests& manifests);
 
+struct FmtRequest {
+  std::vector<std::string> paths;
+  bool check = false;
+};
+int fmtCommand(const FmtRequest& request);
+
 struct NodesRequest {
   std::optional<std::string> type;
   bool json = false;

@@ -59,6 +59,7 @@ class CommandLine {
     addRun();
     addTest();
     addCheck();
+    addFmt();
     addNodes();
     addSchema();
   }
@@ -142,6 +143,12 @@ class CommandLine {
     command.add_flag("--plain", check_.plain, "Do not optimise");
   }
 
+  void addFmt() {
+    CLI::App& command = add("fmt", "Rewrite files in one layout", [this](Manifests&) { return fmtCommand(fmt_); });
+    command.add_option("PATH", fmt_.paths, "A file, or a folder for Etho's files below it")->required()->type_name("");
+    command.add_flag("--check", fmt_.check, "Change nothing, and list the files that would change");
+  }
+
   void addNodes() {
     CLI::App& command = add("nodes", "List the node types, or describe one",
                             withNodes([this](const Registry& nodes) { return nodesCommand(nodes_, nodes); }));
@@ -188,6 +195,7 @@ class CommandLine {
   RunRequest run_;
   TestRequest test_;
   CheckRequest check_;
+  FmtRequest fmt_;
   NodesRequest nodes_;
   std::string schema_;
 };

@@ -3,13 +3,14 @@
 
 #include <string>
 
-#include "schema/diagnostic.hpp"
-#include "schema/result.hpp"
-#include "schema/source.hpp"
+#include "tools/text/source_tree.hpp"
 
 namespace etho::tools {
 
-// Fails, with the loader's own error, only for a text that is not JSON.
+// Fails for a text that is not JSON, with the loader's own error, and for one that would grow too large to load.
 Result<std::string, Diagnostics> format(const Source& source);
+Result<std::string, Diagnostics> format(const SourceTree& tree, const std::string& path);
+
+std::string onOneLine(const SourceValue& value);
 
 }  // namespace etho::tools
