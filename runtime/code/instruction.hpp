@@ -75,7 +75,7 @@ namespace etho {
   X(Charge, kCharges)                                                                                        \
   X(Wait, kFails | kHidden | kCharges) /* what its WaitMode needs; a frame. The flow goes on next          */ \
   X(End, kStops | kCharges)                                                                                  \
-  X(Mark, 0)                           /* for the profiler: its node begins to run                        */ \
+  X(Mark, 0)                           /* for the profiler or a probe; `mode` is a MarkKind               */ \
   X(Label, 0)                          /* a target; gone once code is emitted                             */ \
   X(Step, 0)                           /* a step of rule 7.3; gone once code is emitted                   */
 

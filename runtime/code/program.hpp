@@ -13,6 +13,7 @@
 #include "runtime/code/audience.hpp"
 #include "runtime/code/instruction.hpp"
 #include "runtime/code/kernel.hpp"
+#include "runtime/code/probe.hpp"
 #include "runtime/code/procedure.hpp"
 #include "runtime/code/save_map.hpp"
 #include "runtime/code/state_tree.hpp"
@@ -205,6 +206,7 @@ struct Site {
   std::string node;
   uint32_t source = 0;
   uint32_t offset = 0;
+  uint32_t functionLength = 0;  // Of the function's name that `node` begins with, if it does.
 };
 
 struct Assignment {
@@ -282,6 +284,8 @@ struct Program {
   std::vector<Frame> frames;
   SaveMap saveMap;
   bool profiled = false;
+  std::shared_ptr<Probe> probe;        // Null unless it is compiled for debugging.
+  std::vector<std::string> wirePorts;  // For a probe, one for each wire: "then", "else" or "out.NAME".
 
   std::vector<Site> sites;
   std::vector<Source> sources;

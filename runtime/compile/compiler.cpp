@@ -94,6 +94,7 @@ std::optional<Program> build(const Project& project, const Registry& registry, c
   if (options.warnings != nullptr) *options.warnings = findWarnings(project, program, graphs, calls);
 
   for (const JsonFile& file : project.files) program.sources.push_back(file.source());
+  program.probe = options.probe;
   Assembler assembler(program, reporter);
   lowerProgram(project, graphs, calls, options, program, assembler);
   layOut(program, assembler);

@@ -13,6 +13,7 @@ struct CompileOptions {
   bool optimize = true;
   bool profile = false;
   Diagnostics* warnings = nullptr;
+  std::shared_ptr<Probe> probe = {};
 };
 
 // Gives nothing if the reporter has any error, from before or from now.

@@ -145,8 +145,9 @@ class NodeLowering final : public InputLowering<FlowLowering> {
   void runLoopBody(std::string_view output, Label breakTo) override {
     const auto port =
         std::find_if(wired().begin(), wired().end(), [&](const ExecPort& one) { return one.name == output; });
-    if (port == wired().end()) return endReading();
-    runPort(*port, breakTo);
+    if (port != wired().end()) return runPort(*port, breakTo);
+    endReading();
+    markForProbe(MarkKind::Pulse);
   }
 
   std::span<const ExecPort> entries() const override { return node().entries; }
@@ -156,10 +157,14 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     code.bind(entryOf(id_, entry));
     code.emit(Op::Step);
     unit_.shop.mark();
+    markForProbe(MarkKind::Node);
   }
 
   void listen(const Listening& listening) override {
-    if (unit_.callee != nullptr) return code.bind(firstEntry_[id_]);
+    if (unit_.callee != nullptr) {
+      code.bind(firstEntry_[id_]);
+      return markForProbe(MarkKind::Node);
+    }
     const Label entry = code.label();
     code.bind(entry);
     unit_.shop.mark();
@@ -171,6 +176,7 @@ class NodeLowering final : public InputLowering<FlowLowering> {
       return;
     }
 
+    markForProbe(MarkKind::Node);
     Workshop& shop = unit_.shop;
     Listener listener{static_cast<uint32_t>(entry), listening.state, kFirstOrder + 1 + id_, code.site()};
     if (trigger == Trigger::Turn) listener.order += static_cast<uint32_t>(graph_.rules.size());  // Rule 4.8.
@@ -236,6 +242,14 @@ class NodeLowering final : public InputLowering<FlowLowering> {
   const Node& node() const { return graph_.nodes[id_]; }
   uint32_t ownSite() const {
     return unit_.firstSite + static_cast<uint32_t>(graph_.nodes.size() + graph_.rules.size());
+  }
+
+  void markForProbe(MarkKind kind, uint32_t extra = 0) { unit_.shop.markForProbe(kind, unit_.firstSite + id_, extra); }
+
+  void markWire(const std::string& port) {
+    Program& program = unit_.shop.program;
+    markForProbe(MarkKind::Wire, static_cast<uint32_t>(program.wirePorts.size()));
+    program.wirePorts.push_back(port);
   }
 
   std::optional<uint32_t> findOutput(int index) const {
@@ -307,11 +321,14 @@ class NodeLowering final : public InputLowering<FlowLowering> {
 
   void runWires(Range wires, Label breakTo, std::string_view key, std::optional<std::string_view> port = {}) {
     reader().endReading();
+    const auto portName = [&] { return concat(key, port ? "." : "", port.value_or("")); };
     for (const Wire& wire : wires.of(graph_.wires)) {
+      if (code.program().probe) markWire(portName());
       const uint32_t group = graph_.order.groupOf[wire.target];
       if (wire.side != nullptr) {
         const NodeId from = id_;
         moveTo(wire.target);
+        markForProbe(MarkKind::Node);
         wire.side->lower(*this);
         moveTo(from);
       } else if (group == group_) {
@@ -320,8 +337,8 @@ class NodeLowering final : public InputLowering<FlowLowering> {
         continuations_.run(group, entryOf(wire.target, wire.entry), breakTo);
         if (!unit_.routeId || !unit_.waits.leadsToWait(group)) continue;
         const bool isBranch = port && node().type->moreExecOutputs == PortSource::Branches;
-        continuations_.describe(group, {id_, wire.target, concat(key, port ? "." : "", port.value_or("")), isBranch,
-                                        static_cast<uint32_t>(&wire - &graph_.wires[wires.first])});
+        continuations_.describe(
+            group, {id_, wire.target, portName(), isBranch, static_cast<uint32_t>(&wire - &graph_.wires[wires.first])});
       }
     }
   }
@@ -331,6 +348,7 @@ class NodeLowering final : public InputLowering<FlowLowering> {
     code.setSite(ownSite());
     code.bind(starts);
     if (unit_.isPure()) code.emit(Op::Step);
+    unit_.shop.markForProbe(MarkKind::Pulse, ownSite());
     if (graph_.result != kAbsent) {
       reader().beginNode(unit_.plan[graph_.result].usesRoutine);
       reader().store(unit_.variable(graph_.function->outputs[0]), graph_.result);

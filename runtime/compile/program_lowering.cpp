@@ -17,8 +17,8 @@ uint32_t addSites(const Project& project, const Graph& graph, Program& program) 
   const size_t file = graph.document->file;
   const auto add = [&](std::string_view node, Location location) {
     const auto offset = static_cast<uint32_t>(location.at - project.files[file].source().text.data());
-    program.sites.push_back(
-        {graph.behavior, nodeName(graph.functionName(), node), static_cast<uint32_t>(file), offset});
+    program.sites.push_back({graph.behavior, nodeName(graph.functionName(), node), static_cast<uint32_t>(file), offset,
+                             static_cast<uint32_t>(graph.functionName().size())});
   };
   for (const Node& node : graph.nodes) add(node.document->id.text, node.document->id.location);
   for (const Rule& rule : graph.rules) add(ruleName(program.machines[rule.machine].name, rule.number), rule.location);

@@ -162,6 +162,7 @@ class RuleFlow {
   }
 
   void win(const Rule& rule) {
+    unit_.shop.markForProbe(MarkKind::Node, unit_.firstSite + unit_.graph.siteOf(rule));
     if (rule.trigger == Trigger::ActionDown) {
       if (global_ && rule.to != kNoState) code_.copy({globalPressOf(rule)}, {pressOf(rule).unused});
       code_.copy({pressOf(rule).unused}, {code_.integer(0)});

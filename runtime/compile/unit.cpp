@@ -4,6 +4,13 @@
 
 namespace etho {
 
+void Workshop::markForProbe(MarkKind kind, uint32_t site, uint32_t extra) {
+  if (!program.probe) return;
+  Instruction& mark = code.emit(Op::Mark, {}, {}, extra);
+  mark.mode = static_cast<uint8_t>(kind);
+  mark.site = site;
+}
+
 Operands Workshop::constant(const Value& value) {
   if (value.type().references().empty()) return code.constant(value);
   const auto [entry, isNew] = constants.try_emplace(&value);

@@ -70,6 +70,7 @@ struct Workshop {
   void mark() {
     if (profile) code.emit(Op::Mark);
   }
+  void markForProbe(MarkKind kind, uint32_t site, uint32_t extra = 0);
 
   // For a value that lasts as long as the load. However often it is asked for, the program holds it once.
   Operands constant(const Value& value);

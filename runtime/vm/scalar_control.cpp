@@ -55,6 +55,20 @@ struct Mark {
   }
 };
 
+[[gnu::noinline]] void tellProbe(const Step* step, const std::byte* self, ScalarState& state) {
+  const Instruction& mark = state.instructions[step - state.steps];
+  const Store& store = state.store;
+  const Instance instance = Self(reinterpret_cast<const Slot*>(self), store.host).instance();
+  store.program.probe->mark(*store.host.world, instance, static_cast<MarkKind>(mark.mode), mark.site, mark.extra);
+}
+
+struct ProbeMark {
+  static const Step* run(Cpu cpu) {
+    tellProbe(cpu.step, cpu.self, cpu.state);
+    return cpu.next();
+  }
+};
+
 template <class Body>
 struct Profiled {
   static const Step* run(Cpu cpu) {
@@ -77,14 +91,16 @@ struct Profiled {
 }
 
 Handler controlHandler(const Program& program, uint32_t address) {
-  switch (program.code.instructions[address].op) {
+  const Instruction& instruction = program.code.instructions[address];
+  switch (instruction.op) {
     case Op::Jump: return handle<Jump>;
     case Op::Next: return handle<Next>;
     case Op::Link: return beginsWith(program, address + 1, {Op::Jump}) ? handle<Link<Jump>> : handle<Link<Dispatch>>;
     case Op::Return: return handle<Return>;
     case Op::Charge: return handle<Charge>;
     case Op::Wait: return program.profiled ? handle<Profiled<BeginWait>> : handle<BeginWait>;
-    case Op::Mark: return handle<Mark>;
+    case Op::Mark:
+      return static_cast<MarkKind>(instruction.mode) == MarkKind::Profile ? handle<Mark> : handle<ProbeMark>;
     default: return program.profiled ? handle<Profiled<End>> : handle<End>;
   }
 }

@@ -26,7 +26,7 @@ Hearing::Hearing(const ScalarCode& code, Store& store, const Journal& journal, c
       profiler_(profiler),
       scalar_(code, store, profiler),
       pool_(store, std::min(options.instructionSet, bestInstructionSet()), profiler),
-      wide_(options.wide && canRunWide() && !journal.traces()),
+      wide_(options.wide && canRunWide() && !journal.traces() && !store.program.probe),
 
       isolates_(options.onError.value_or(store.program.scene.onError) == OnError::Isolate),
       onSuspend_(options.onSuspend),

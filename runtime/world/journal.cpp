@@ -80,6 +80,7 @@ Error Journal::report(const Fault& fault) const {
   error.message = fault.message;
   error.hint = fault.hint;
   if (store_.observer != nullptr) store_.observer->error(error);
+  if (store_.program.probe) store_.program.probe->error(*store_.host.world, error);
   if (logger_ != nullptr) {
     const std::string text = render(error);
     logger_->error("{}", text.substr(0, text.size() - 1));

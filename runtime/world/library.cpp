@@ -36,7 +36,7 @@ Result<Library, Diagnostics> Library::load(const std::string& path, const Regist
 std::optional<Library> Library::compile(const Project& project, const Registry& nodes, const LoadOptions& options,
                                         Reporter& reporter) {
   std::optional<Program> program =
-      etho::compile(project, nodes, {options.optimize, options.profile, options.warnings}, reporter);
+      etho::compile(project, nodes, {options.optimize, options.profile, options.warnings, options.probe}, reporter);
   if (!program) return std::nullopt;
   return Library(std::make_shared<const Executable>(std::move(*program)));
 }

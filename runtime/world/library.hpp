@@ -14,6 +14,7 @@
 
 namespace etho {
 
+class Probe;
 class Registry;
 class Reporter;
 struct Executable;
@@ -22,9 +23,10 @@ struct Project;
 
 struct LoadOptions {
   const Resolver* resolver = &fileSystem();
-  bool optimize = true;             // Results are the same either way.
-  bool profile = false;             // Lets worlds count and time each node, which slows them.
-  Diagnostics* warnings = nullptr;  // If it is set, a load without errors looks for warnings and puts them here.
+  bool optimize = true;               // Results are the same either way.
+  bool profile = false;               // Lets worlds count and time each node, which slows them.
+  Diagnostics* warnings = nullptr;    // If it is set, a load without errors looks for warnings and puts them here.
+  std::shared_ptr<Probe> probe = {};  // For a debugger. Its worlds run one instance at a time, with the same results.
 };
 
 class Library {

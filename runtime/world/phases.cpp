@@ -6,6 +6,11 @@
 #include "schema/text.hpp"
 
 namespace etho {
+namespace {
+
+Instance ownerOf(const QueuedMove& queued) { return queued.row ? queued.row.instance() : Instance(); }
+
+}  // namespace
 
 Phases::Phases(const Executable& executable, const WorldOptions& options)
     : store_(executable.program, options.limits.value_or(executable.program.scene.limits),
@@ -17,14 +22,28 @@ Phases::Phases(const Executable& executable, const WorldOptions& options)
       onStart_(options.onStart),
       onEnd_(options.onEnd),
       rounds_(store_.limits.rounds, "messages") {
-  store_.log = options.onLog;
+  logTo(options.onLog);
   store_.intercept = options.intercept;
   store_.interceptCancel = options.interceptCancel;
   store_.host.context = options.context;
-  if (!options.onMove) return;
-  store_.watch = [onMove = options.onMove](const QueuedMove& queued) {
-    onMove(
-        {queued.row ? queued.row.instance() : Instance(), queued.move.machine->id, queued.move.from, queued.move.to});
+  if (options.onMove) {
+    store_.watch = [onMove = options.onMove](const QueuedMove& queued) {
+      onMove({ownerOf(queued), queued.move.machine->id, queued.move.from, queued.move.to});
+    };
+  }
+  if (!store_.program.probe) return;
+  store_.watch = [this, next = std::move(store_.watch)](const QueuedMove& queued) {
+    if (next) next(queued);
+    store_.program.probe->move(*store_.host.world, ownerOf(queued), queued.move);
+  };
+}
+
+void Phases::logTo(std::function<void(std::string_view)> log) {
+  store_.log = std::move(log);
+  if (!store_.program.probe) return;
+  store_.log = [this, next = std::move(store_.log)](std::string_view line) {
+    store_.program.probe->log(*store_.host.world, line);
+    if (next) next(line);
   };
 }
 

@@ -19,6 +19,9 @@ class Phases {
   const Store& store() const { return store_; }
   const Journal& journal() const { return journal_; }
 
+  // Sends the lines of Log nodes there, and to the program's probe if it has one.
+  void logTo(std::function<void(std::string_view)> log);
+
   void startScene();
 
   // The length of a tick or a fixed tick is in kDeltaTime and kElapsed already, unless the clocks differ.

@@ -17,7 +17,7 @@ void Simulation::observe(Observer* observer) {
   phases_.forgetWideCode();
   store().observer = observer;
   store().intercept = options_.intercept;
-  store().log = options_.onLog;
+  phases_.logTo(options_.onLog);
   if (observer == nullptr) return;
   store().intercept = [this, observer](const HostCall& call) {
     observer->beforeNode(call);
@@ -29,10 +29,10 @@ void Simulation::observe(Observer* observer) {
     observer->afterNode(call);
     return true;
   };
-  store().log = [this, observer](std::string_view line) {
+  phases_.logTo([this, observer](std::string_view line) {
     observer->log(line);
     if (options_.onLog) options_.onLog(line);
-  };
+  });
 }
 
 Status Simulation::refuse(std::string_view message) {
