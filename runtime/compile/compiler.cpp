@@ -1,6 +1,7 @@
 #include "runtime/compile/compiler.hpp"
 
 #include "runtime/compile/call_checker.hpp"
+#include "runtime/compile/checked_project.hpp"
 #include "runtime/compile/emitter.hpp"
 #include "runtime/compile/layout.hpp"
 #include "runtime/compile/node_checker.hpp"
@@ -59,12 +60,29 @@ bool checkRegistry(const Registry& registry, const Project& project, Reporter& r
 
 std::optional<Program> build(const Project& project, const Registry& registry, const CompileOptions& options,
                              Reporter& reporter) {
-  if (!checkRegistry(registry, project, reporter)) return std::nullopt;
-  Program program;
-  Linker linker(project, registry, program, reporter);
-  std::vector<Graph> graphs;
-  graphs.reserve(project.behaviors.size() + linker.functions().size());
-  const auto check = [&](BehaviorId behavior, const Function* function) {
+  CheckedProject checked;
+  checked.check(project, registry, reporter);
+  if (reporter.count() > 0 || !checked.calls) return std::nullopt;
+  Program& program = checked.program;
+  if (options.warnings != nullptr) *options.warnings = findWarnings(project, program, checked.graphs, *checked.calls);
+
+  for (const JsonFile& file : project.files) program.sources.push_back(file.source());
+  program.probe = options.probe;
+  Assembler assembler(program, reporter);
+  lowerProgram(project, checked.graphs, *checked.calls, options, program, assembler);
+  layOut(program, assembler);
+  if (options.optimize) optimize(program, assembler);
+  emit(program, assembler);
+  return std::move(program);
+}
+
+}  // namespace
+
+void CheckedProject::check(const Project& project, const Registry& registry, Reporter& reporter) {
+  if (!checkRegistry(registry, project, reporter)) return;
+  linker.emplace(project, registry, program, reporter);
+  graphs.reserve(project.behaviors.size() + linker->functions().size());
+  const auto checkGraph = [&](BehaviorId behavior, const Function* function) {
     Graph& graph = graphs.emplace_back();
     graph.number = static_cast<uint32_t>(graphs.size()) - 1;
     graph.behavior = behavior;
@@ -73,8 +91,8 @@ std::optional<Program> build(const Project& project, const Registry& registry, c
     const Reporter::Within within(reporter, graph.document->name.text);
     const Reporter::InFunction inFunction(reporter, graph.functionName());
 
-    linker.enter(behavior, function);
-    CheckContext context{registry, program, linker, reporter, graph, {}};
+    linker->enter(behavior, function);
+    CheckContext context{registry, program, *linker, reporter, graph, {}};
     findNodeTypes(context);
     checkNodesAndRules(context);
     checkWires(context);
@@ -83,27 +101,14 @@ std::optional<Program> build(const Project& project, const Registry& registry, c
     checkStateNames(graph, program, reporter);
   };
   for (size_t behavior = 0; behavior < project.behaviors.size(); ++behavior)
-    check(static_cast<BehaviorId>(behavior), nullptr);
-  for (const Function& function : linker.functions()) check(function.owner, &function);
+    checkGraph(static_cast<BehaviorId>(behavior), nullptr);
+  for (const Function& function : linker->functions()) checkGraph(function.owner, &function);
+  isWhole = true;
   linkScene(project, program, reporter);
-  if (reporter.count() > 0) return std::nullopt;
+  if (reporter.count() > 0) return;
 
-  const CallGraph calls(graphs);
-  checkCalls(graphs, calls, program, reporter);
-  if (reporter.count() > 0) return std::nullopt;
-  if (options.warnings != nullptr) *options.warnings = findWarnings(project, program, graphs, calls);
-
-  for (const JsonFile& file : project.files) program.sources.push_back(file.source());
-  program.probe = options.probe;
-  Assembler assembler(program, reporter);
-  lowerProgram(project, graphs, calls, options, program, assembler);
-  layOut(program, assembler);
-  if (options.optimize) optimize(program, assembler);
-  emit(program, assembler);
-  return program;
+  checkCalls(graphs, calls.emplace(graphs), program, reporter);
 }
-
-}  // namespace
 
 std::optional<Program> compile(const Project& project, const Registry& registry, const CompileOptions& options,
                                Reporter& reporter) {

@@ -9,6 +9,9 @@
 
 namespace etho::tools {
 
+// What an empty file's behavior is called: "door" for door.etho.json.
+std::string behaviorNameFor(const std::string& path);
+
 // A View. Whatever is wrong with the file is among its problems.
 JsonOutput viewOf(const std::string& path, const Resolver& resolver, const Registry& registry);
 

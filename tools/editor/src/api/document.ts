@@ -130,6 +130,8 @@ export interface Point {
 export interface Graph {
   id: GraphId;
   function: string | null;
+  signature?: string; // Of a function: "reach(goal: vec2) -> bool".
+  value?: InputText; // What a pure function gives, unless its nodes return it.
   nodes: GraphNode[];
   wires: Wire[];
 }
