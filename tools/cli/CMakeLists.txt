@@ -11,6 +11,15 @@ etho_set_flags(etho-cli)
 
 install(TARGETS etho-cli)
 
+# A program of its own, since loading the system's cpp-httplib and its OpenSSL would slow the start of every command.
+if(etho_has_editor)
+  add_executable(etho-edit edit/main.cpp console.cpp)
+  target_link_libraries(etho-edit PRIVATE etho::debug)
+  etho_set_flags(etho-edit)
+  install(TARGETS etho-edit)
+endif()
+set_source_files_properties(edit_command.cpp PROPERTIES COMPILE_DEFINITIONS "ETHO_WHY_NO_EDITOR=\"${etho_why_no_editor}\"")
+
 # Writes the committed files that derive from the registry. Tests fail while they are stale.
 add_custom_target(regenerate
   COMMAND etho-cli schema behavior > schema/behavior.schema.json

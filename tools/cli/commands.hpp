@@ -53,6 +53,13 @@ struct FmtRequest {
 };
 int fmtCommand(const FmtRequest& request);
 
+struct EditRequest {
+  std::string path;
+  int port = 0;
+  bool noOpen = false;
+};
+int editCommand(const EditRequest& request, const std::optional<std::string>& manifest);
+
 struct NodesRequest {
   std::optional<std::string> type;
   bool json = false;

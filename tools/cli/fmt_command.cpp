@@ -4,9 +4,9 @@
 
 #include "e2e/manifest.hpp"
 #include "schema/project.hpp"
-#include "tools/cli/atomic_file.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/text/atomic_file.hpp"
 #include "tools/text/format.hpp"
 
 namespace etho::cli {
@@ -56,7 +56,7 @@ bool formatFile(const std::string& path, bool onlyCheck) {
     out().write(concat(printable(path), " is not formatted\n"));
     return false;
   }
-  const std::optional<std::string> failure = writeAtomically(path, *formatted);
+  const std::optional<std::string> failure = tools::writeAtomically(path, *formatted);
   if (failure) complainOf(path, concat("cannot write this: ", *failure));
   return !failure;
 }

@@ -60,6 +60,7 @@ class CommandLine {
     addTest();
     addCheck();
     addFmt();
+    addEdit();
     addNodes();
     addSchema();
   }
@@ -149,6 +150,14 @@ class CommandLine {
     command.add_flag("--check", fmt_.check, "Change nothing, and list the files that would change");
   }
 
+  void addEdit() {
+    CLI::App& command = add("edit", "Edit and debug graphs in the browser",
+                            [this](Manifests&) { return editCommand(edit_, manifest_); });
+    command.add_option("PATH", edit_.path, "A folder, or a file, which may be new")->required()->type_name("");
+    addCount(command, "--port", edit_.port, 0, UINT16_MAX, "Listen on port N (default 0, which picks a free one)");
+    command.add_flag("--no-open", edit_.noOpen, "Print the address, but open no browser");
+  }
+
   void addNodes() {
     CLI::App& command = add("nodes", "List the node types, or describe one",
                             withNodes([this](const Registry& nodes) { return nodesCommand(nodes_, nodes); }));
@@ -196,6 +205,7 @@ class CommandLine {
   TestRequest test_;
   CheckRequest check_;
   FmtRequest fmt_;
+  EditRequest edit_;
   NodesRequest nodes_;
   std::string schema_;
 };

@@ -8,8 +8,8 @@
 #include "runtime/code/program.hpp"
 #include "schema/json.hpp"
 #include "schema/text.hpp"
-#include "tools/cli/atomic_file.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/text/atomic_file.hpp"
 
 namespace etho::cli {
 namespace {
@@ -52,11 +52,11 @@ std::optional<std::string> readSave(const std::string& path, const Limits& limit
 
 }  // namespace
 
-bool canSaveTo(const std::string& path) { return succeeded(path, whyUnwritable(path)); }
+bool canSaveTo(const std::string& path) { return succeeded(path, tools::whyUnwritable(path)); }
 
 bool saveTo(const std::string& path, World& world) {
   const auto save = world.save(path.ends_with(".cbor") ? SaveFormat::Cbor : SaveFormat::Json);
-  if (save) return succeeded(path, writeAtomically(path, *save));
+  if (save) return succeeded(path, tools::writeAtomically(path, *save));
   complainOf(path, concat("cannot save the world: ", save.error().message), save.error().hint);
   return false;
 }

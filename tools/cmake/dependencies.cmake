@@ -30,6 +30,37 @@ function(etho_require_headers name header repository tag folder)
   endif()
 endfunction()
 
+# Makes the target etho_httplib if it can. Only the editor needs it, so a failure to reach it is no error.
+function(etho_find_httplib)
+  set(repository yhirose/cpp-httplib)
+  set(tag v0.18.7)
+  find_program(ETHO_PKG_CONFIG NAMES pkg-config pkgconf)
+  execute_process(COMMAND ${ETHO_PKG_CONFIG} --cflags --libs "cpp-httplib >= 0.11" RESULT_VARIABLE failed
+                  OUTPUT_VARIABLE flags ERROR_QUIET)
+  if(NOT failed)
+    separate_arguments(libraries UNIX_COMMAND "${flags}")
+    set(options ${libraries})
+    list(FILTER options INCLUDE REGEX "^-[DI]")
+    list(FILTER libraries EXCLUDE REGEX "^-[DI]")
+    add_library(etho_httplib INTERFACE IMPORTED)
+    target_compile_options(etho_httplib INTERFACE ${options})
+    set(etho_httplib_libraries ${libraries} PARENT_SCOPE)  # Apart, since a host that links etho::debug needs them too.
+    return()
+  endif()
+  if(NOT FETCHCONTENT_SOURCE_DIR_ETHO_HTTPLIB AND NOT EXISTS ${FETCHCONTENT_BASE_DIR}/etho_httplib-src/httplib.h)
+    if(FETCHCONTENT_FULLY_DISCONNECTED)
+      return()
+    endif()
+    execute_process(COMMAND git ls-remote https://github.com/${repository}.git ${tag} RESULT_VARIABLE failed TIMEOUT 30
+                    OUTPUT_QUIET ERROR_QUIET)
+    if(failed)
+      return()
+    endif()
+  endif()
+  etho_fetch_headers(etho_httplib httplib ${repository} ${tag} .)
+  target_compile_definitions(etho_httplib INTERFACE httplib=etho_httplib)
+endfunction()
+
 # Those with a CMake package: the target, the oldest version, and where to fetch it.
 set(etho_package_nlohmann_json nlohmann_json::nlohmann_json 3.11 nlohmann/json v3.11.2)
 set(etho_package_spdlog spdlog::spdlog_header_only 1.10 gabime/spdlog v1.10.0)

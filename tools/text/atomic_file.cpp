@@ -1,5 +1,5 @@
 // Fills a temporary file beside the real one, flushes it to the disk, and renames it.
-#include "tools/cli/atomic_file.hpp"
+#include "tools/text/atomic_file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -13,7 +13,7 @@
 
 #include "schema/result.hpp"
 
-namespace etho::cli {
+namespace etho::tools {
 namespace {
 
 namespace fs = std::filesystem;
@@ -79,7 +79,8 @@ std::optional<std::string> whyUnwritable(const std::string& path) {
   return target ? std::nullopt : std::optional(target.error());
 }
 
-std::optional<std::string> writeAtomically(const std::string& path, std::string_view bytes) {
+std::optional<std::string> writeAtomically(const std::string& path, std::string_view bytes,
+                                           const std::function<std::optional<std::string>()>& lastCheck) {
   const auto target = targetOf(path);
   if (!target) return target.error();
   std::string temporary = folderOf(*target) / ".etho-XXXXXX";
@@ -92,6 +93,7 @@ std::optional<std::string> writeAtomically(const std::string& path, std::string_
   if (!writeAll(file, bytes) || fsync(file) != 0) failure = lastFailure();
   std::signal(SIGXFSZ, handler);
   if (close(file) != 0 && !failure) failure = lastFailure();
+  if (!failure && lastCheck) failure = lastCheck();
   if (!failure && rename(temporary.c_str(), target->c_str()) != 0) failure = lastFailure();
   if (failure) {
     unlink(temporary.c_str());
@@ -101,4 +103,4 @@ std::optional<std::string> writeAtomically(const std::string& path, std::string_
   return failure;
 }
 
-}  // namespace etho::cli
+}  // namespace etho::tools

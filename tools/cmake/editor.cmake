@@ -1,0 +1,33 @@
+# Decides whether the editor is built. Sets etho_has_editor and, if it is not, etho_why_no_editor.
+set(oldest_node 20.19)
+set(etho_why_no_editor "")
+
+if(NOT ETHO_BUILD_EDITOR)
+  set(etho_why_no_editor "ETHO_BUILD_EDITOR was off")
+elseif(NOT UNIX OR EMSCRIPTEN)
+  set(etho_why_no_editor "it needs POSIX")
+elseif(NOT ETHO_BUILT_PAGE)
+  find_program(ETHO_NODE node)
+  find_program(ETHO_NPM npm)
+  execute_process(COMMAND ${ETHO_NODE} --print process.versions.node OUTPUT_VARIABLE node_version ERROR_QUIET
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(NOT ETHO_NPM OR NOT "${node_version}" VERSION_GREATER_EQUAL oldest_node)
+    set(etho_why_no_editor "it needs npm, and Node.js ${oldest_node} or later")
+  endif()
+endif()
+
+if(NOT etho_why_no_editor)
+  etho_find_httplib()
+  if(NOT TARGET etho_httplib)
+    set(etho_why_no_editor "it needs cpp-httplib, which pkg-config did not find and git could not fetch")
+  endif()
+endif()
+
+set(etho_has_editor OFF)
+if(NOT etho_why_no_editor)
+  set(etho_has_editor ON)
+elseif(ETHO_BUILD_EDITOR STREQUAL AUTO)
+  message(NOTICE "Leaving out the editor: ${etho_why_no_editor}")
+elseif(ETHO_BUILD_EDITOR)
+  message(FATAL_ERROR "The editor cannot be built: ${etho_why_no_editor}")
+endif()
