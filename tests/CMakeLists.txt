@@ -38,6 +38,14 @@ target_sources(etho-command-tests PRIVATE ${PROJECT_SOURCE_DIR}/tools/cli/thread
 target_link_libraries(etho-command-tests PRIVATE etho-tools valijson)
 target_compile_definitions(etho-command-tests PRIVATE ETHO_COMMAND="$<TARGET_FILE:etho-cli>" VALIJSON_USE_EXCEPTIONS=1)
 
+if(etho_has_editor)
+  etho_add_tests(server -O0)
+  add_dependencies(etho-server-tests etho-cli etho-edit)
+  target_sources(etho-server-tests PRIVATE command/sandbox.cpp)
+  target_link_libraries(etho-server-tests PRIVATE etho::debug etho-tools)
+  target_compile_definitions(etho-server-tests PRIVATE ETHO_COMMAND="$<TARGET_FILE:etho-cli>")
+endif()
+
 add_subdirectory(c)
 
 file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -51,6 +59,11 @@ if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT ETHO_SANITIZE)
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(round-trip/${folder} PROPERTIES TIMEOUT 300)
   endforeach()
+  if(etho_has_editor AND NOT ETHO_BUILT_PAGE)
+    add_test(NAME editor/browser COMMAND ${ETHO_NPM} test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tools/editor)
+    set_tests_properties(editor/browser PROPERTIES TIMEOUT 600 COST 90 PROCESSORS 2
+                                                   ENVIRONMENT ETHO_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  endif()
   if(ETHO_INSTALL)
     add_subdirectory(packaging)
   endif()

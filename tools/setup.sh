@@ -3,9 +3,16 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build_packages=(g++ cmake ninja-build nlohmann-json3-dev libspdlog-dev libutfcpp-dev libcli11-dev libdtl-dev)
-test_packages=(libgtest-dev libgmock-dev libvalijson-dev libsdl2-dev libbox2d-dev love luajit liblua5.4-dev pkg-config
-  dpkg-dev file git)
+build_packages=(g++ cmake ninja-build nlohmann-json3-dev libspdlog-dev libutfcpp-dev libcli11-dev libdtl-dev
+  libcpp-httplib-dev pkg-config)
+test_packages=(libgtest-dev libgmock-dev libvalijson-dev libsdl2-dev libbox2d-dev love luajit liblua5.4-dev dpkg-dev
+  file git graphviz)
+
+# These often come from elsewhere than Debian, whose own would then clash with them.
+editor_packages=()
+command -v node >/dev/null || editor_packages+=(nodejs)
+command -v npm >/dev/null || editor_packages+=(npm)
+command -v chromium >/dev/null || test_packages+=(chromium)
 
 # Installs those of the Debian packages that are missing. Where there is no apt, CMake fetches the libraries.
 install_missing() {

@@ -2,6 +2,10 @@ add_executable(stealth draw.cpp game.cpp level.cpp main.cpp nodes.cpp physics.cp
 target_link_libraries(stealth PRIVATE etho::etho etho::scenario SDL2::SDL2 box2d::box2d)
 target_compile_definitions(stealth PRIVATE STEALTH_SCENE="${CMAKE_CURRENT_SOURCE_DIR}/level.scene.json")
 etho_set_flags(stealth)
+if(TARGET etho::debug)
+  target_link_libraries(stealth PRIVATE etho::debug)
+  target_compile_definitions(stealth PRIVATE STEALTH_DEBUG)
+endif()
 
 # Plays a route with no display. All that the game prints after its greeting must match `story`.
 function(stealth_add_route name route story)

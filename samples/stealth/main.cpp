@@ -2,6 +2,7 @@
 #include <getopt.h>
 
 #include <etho/testing.hpp>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -10,12 +11,17 @@
 
 #include "draw.hpp"
 
+#ifdef STEALTH_DEBUG
+#include <etho/debugger.hpp>
+#endif
+
 namespace stealth {
 namespace {
 
-constexpr const char* kUsage = R"(Usage: stealth [--route STEPS] [--screenshot FILE] [--manifest FILE]
+constexpr const char* kUsage = R"(Usage: stealth [--debug | --route STEPS] [--screenshot FILE] [--manifest FILE]
 Reach the exit unseen. The arrow keys or WASD move, R starts again and Escape quits.
 
+  --debug            Print an address at which the editor attaches to the game
   --route STEPS      Play these steps at full speed and quit, as in "down 0.5 wait 2 right 1.5" (seconds)
   --screenshot FILE  Save the last frame as a BMP file
   --manifest FILE    Only write the game's nodes to FILE, for the etho command
@@ -53,23 +59,44 @@ Vec2 stickFromKeys() {
           held(SDL_SCANCODE_DOWN, SDL_SCANCODE_S) - held(SDL_SCANCODE_UP, SDL_SCANCODE_W)};
 }
 
-void playKeys(SDL_Renderer* renderer, std::optional<Game>& game, const etho::Library& library) {
+// Plays in real time. Gives whether the player wants another round.
+bool playRound(SDL_Renderer* renderer, Game& game, double dt, const std::function<void()>& eachFrame) {
   const auto now = [] { return static_cast<double>(SDL_GetTicks64()) / 1000; };
   for (double played = now();; SDL_Delay(4)) {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
       const SDL_Keycode key = event.type == SDL_KEYDOWN ? event.key.keysym.sym : SDLK_UNKNOWN;
-      if (event.type == SDL_QUIT || key == SDLK_ESCAPE) return;
-      if (key == SDLK_r) game.emplace(library);
+      if (event.type == SDL_QUIT || key == SDLK_ESCAPE) return false;
+      if (key == SDLK_r) return true;
     }
-    game->stick = stickFromKeys();
+    game.stick = stickFromKeys();
     played = std::max(played, now() - 0.25);  // After a stall, go on rather than catch up.
     while (played < now()) {
-      game->step(library.dt());
-      played += library.dt();
+      game.step(dt);
+      played += dt;
     }
-    show(renderer, *game);
+    show(renderer, game);
+    eachFrame();
   }
 }
+
+#ifdef STEALTH_DEBUG
+void playWithDebugger(SDL_Renderer* renderer, std::optional<Game>& game, etho::Library library) {
+  const auto onReload = [&](const etho::Library& edited, const etho::RestoreReport&) {
+    library = edited;
+    game->handles = Handles(edited);
+  };
+  const std::string graphs = std::filesystem::path(STEALTH_SCENE).parent_path();
+  etho::Debugger debugger(game->world, gameNodes(), graphs, {.onReload = onReload});
+  while (playRound(renderer, *game, library.dt(), [&debugger] { debugger.update(); })) {
+    debugger.setWorld(nullptr);
+    debugger.setWorld(&game.emplace(library).world);
+  }
+}
+#else
+void playWithDebugger(SDL_Renderer*, std::optional<Game>&, const etho::Library&) {
+  throw std::runtime_error("--debug needs a build of Etho that has the editor");
+}
+#endif
 
 // At twice the window's size, so that it can be scaled down smoothly.
 void saveScreenshot(const Game& game, const std::string& file) {
@@ -81,7 +108,7 @@ void saveScreenshot(const Game& game, const std::string& file) {
   if (SDL_SaveBMP(picture.get(), file.c_str()) != 0) throw std::runtime_error(SDL_GetError());
 }
 
-void play(const char* route, const char* screenshot) {
+void play(const char* route, const char* screenshot, bool debug) {
   const auto library = etho::Library::load(STEALTH_SCENE, gameNodes());
   if (!library) throw std::runtime_error(etho::render(library.error()));
   std::optional<Game> game(*library);
@@ -96,8 +123,10 @@ void play(const char* route, const char* screenshot) {
 
   if (route != nullptr) {
     playRoute(renderer.get(), *game, library->dt(), route);
+  } else if (debug) {
+    playWithDebugger(renderer.get(), game, *library);
   } else {
-    playKeys(renderer.get(), game, *library);
+    while (playRound(renderer.get(), *game, library->dt(), [] {})) game.emplace(*library);
   }
   if (screenshot != nullptr) saveScreenshot(*game, screenshot);
 }
@@ -111,13 +140,14 @@ void saveManifest(const std::string& file) {
 }  // namespace stealth
 
 int main(int argc, char** argv) try {
-  constexpr std::array<option, 5> kOptions{{{"route", required_argument, nullptr, 'r'},
+  constexpr std::array<option, 6> kOptions{{{"debug", no_argument, nullptr, 'd'},
+                                            {"route", required_argument, nullptr, 'r'},
                                             {"screenshot", required_argument, nullptr, 's'},
                                             {"manifest", required_argument, nullptr, 'm'},
                                             {"help", no_argument, nullptr, 'h'}}};
   std::map<int, const char*> given;
   for (int letter = 0; (letter = getopt_long(argc, argv, "", kOptions.data(), nullptr)) != -1;) given[letter] = optarg;
-  if (given.contains('?') || optind < argc) {
+  if (given.contains('?') || optind < argc || (given.contains('d') && given.contains('r'))) {
     std::cerr << stealth::kUsage;
     return 2;
   }
@@ -126,7 +156,7 @@ int main(int argc, char** argv) try {
   } else if (given.contains('m')) {
     stealth::saveManifest(given['m']);
   } else {
-    stealth::play(given['r'], given['s']);
+    stealth::play(given['r'], given['s'], given.contains('d'));
   }
   return 0;
 } catch (const std::exception& error) {

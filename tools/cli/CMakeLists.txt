@@ -12,8 +12,11 @@ etho_set_flags(etho-cli)
 install(TARGETS etho-cli)
 
 # A program of its own, since loading the system's cpp-httplib and its OpenSSL would slow the start of every command.
+add_custom_target(etho-programs)
+add_dependencies(etho-programs etho-cli)
 if(etho_has_editor)
   add_executable(etho-edit edit/main.cpp console.cpp)
+  add_dependencies(etho-programs etho-edit)
   target_link_libraries(etho-edit PRIVATE etho::debug)
   etho_set_flags(etho-edit)
   install(TARGETS etho-edit)
