@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "schema/text.hpp"
 #include "tools/server/editor_server.hpp"
 #include "tools/text/refusal.hpp"
 

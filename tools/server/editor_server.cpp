@@ -7,6 +7,7 @@
 #include "e2e/manifest.hpp"
 #include "nodes/standard.hpp"
 #include "schema/json.hpp"
+#include "schema/text.hpp"
 #include "tools/debug/run.hpp"
 #include "tools/edits/edits.hpp"
 #include "tools/server/http_server.hpp"
