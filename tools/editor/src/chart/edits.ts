@@ -1,0 +1,95 @@
+// What the chart and its inspector do to a machine.
+import type { Edit, Machine, RuleFields, State } from "../api/document";
+import { change, remove, rename, requireNew, shownBehavior } from "../panels/change";
+import { select, useChart } from "./selection";
+import { stateNamed } from "./states";
+
+// What every edit to a machine's states and rules says.
+interface Where {
+  behavior: string;
+  machine: string;
+}
+
+const changeMachine = (name: string, edits: (machine: Machine, where: Where) => Edit[]) =>
+  change((behavior) => {
+    const machine = behavior.machines.find((other) => other.name === name);
+    return machine ? edits(machine, { behavior: behavior.name, machine: name }) : [];
+  });
+
+export async function addMachine(name: string) {
+  const added = await change((behavior) => {
+    requireNew(name, "machine", behavior.machines);
+    return [{ op: "setMachine", behavior: behavior.name, name, global: false, start: null }];
+  });
+  if (added) useChart.setState({ machine: name, selection: null });
+  return added;
+}
+
+export async function renameMachine(name: string, to: string) {
+  if (await rename("machine", name, to)) useChart.setState({ machine: to });
+}
+
+export const setMachine = (name: string, fields: Partial<Pick<Machine, "global" | "start">>) =>
+  changeMachine(name, ({ global, start }, { behavior }) => [
+    { op: "setMachine", behavior, name, global, start, ...fields },
+  ]);
+
+export const setState = (machineName: string, name: string, fields: Partial<State>) =>
+  changeMachine(machineName, (machine, where) => {
+    const state = stateNamed(machine, name);
+    return state ? [{ op: "setState", ...where, state: { ...state, ...fields } }] : [];
+  });
+
+export const makeStart = (machine: string, { name, parent }: State) =>
+  parent === null ? setMachine(machine, { start: name }) : setState(machine, parent, { start: name });
+
+// A machine's first state becomes its start.
+export async function addState(machineName: string, name: string, parent: string | null) {
+  const added = await changeMachine(machineName, (machine, where) => {
+    requireNew(name, "state", machine.states);
+    const add: Edit = {
+      op: "setState",
+      ...where,
+      state: { name, parent, start: null, history: "none", hasRegions: false },
+    };
+    if (machine.states.length > 0) return [add];
+    return [
+      add,
+      { op: "setMachine", behavior: where.behavior, name: machineName, global: machine.global, start: name },
+    ];
+  });
+  if (added) select({ state: name });
+  return added;
+}
+
+export async function renameState(machine: string, name: string, to: string) {
+  if (await rename("state", name, to, machine)) select({ state: to });
+}
+
+export async function removeState(machine: string, name: string) {
+  if (await remove("state", name, machine)) select(null);
+}
+
+export async function addRule(machineName: string, from: string[], to: string) {
+  const added = await changeMachine(machineName, (machine, where) => [
+    { op: "setRule", ...where, index: machine.rules.length, rule: { from, except: [], to } },
+  ]);
+  const rules = shownBehavior()?.machines.find(({ name }) => name === machineName)?.rules;
+  if (added && rules) select({ rule: rules.length - 1 });
+}
+
+export const setRule = (machineName: string, index: number, fields: Partial<RuleFields>) =>
+  changeMachine(machineName, (machine, where) => {
+    const present = machine.rules[index];
+    if (!present) return [];
+    const rule = { ...present, ...fields, label: undefined };
+    return [{ op: "setRule", ...where, index, rule }];
+  });
+
+export async function moveRule(machine: string, index: number, to: number) {
+  if (await changeMachine(machine, (_, where) => [{ op: "moveRule", ...where, index, to }])) select({ rule: to });
+}
+
+export async function removeRule(machine: string, index: number) {
+  if (await changeMachine(machine, (_, where) => [{ op: "removeRule", ...where, index }])) select(null);
+}

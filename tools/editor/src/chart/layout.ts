@@ -1,0 +1,80 @@
+// The whole picture of a machine: its boxes, in the arrangement that fits a screen best, and the lines between them.
+import type { Machine, Point, Rule } from "../api/document";
+import { type Box, contains, grown, pitch, type Size } from "./geometry";
+import { type Label, labelOf } from "./measure";
+import { type Direction, endsOf, place, ruleId, startMarkHeight, stateId, titleWidth } from "./place";
+import { Router, type Terminal } from "./router";
+import { isStart, pathsOf } from "./states";
+
+export interface Line {
+  rule: number;
+  from: string;
+  to: string;
+  points: Point[];
+  hasHead: boolean;
+}
+
+export interface Layout extends Size {
+  boxes: Map<string, Box>;
+  labels: Label[];
+  lines: Line[];
+}
+
+const screen = { width: 900, height: 480 };
+
+const arrangements: [Direction, Direction][] = [
+  ["LR", "LR"],
+  ["LR", "TB"],
+  ["TB", "LR"],
+  ["TB", "TB"],
+];
+
+export const captionOf = (rule: Rule) => rule.label || "always";
+
+const zoomFor = ({ width, height }: Size) => Math.min(1, screen.width / width, screen.height / height);
+
+function routerFor(machine: Machine, boxes: Map<string, Box>, size: Size): Router {
+  const router = new Router(grown({ x: 0, y: 0, width: size.width, height: size.height }, 6 * pitch));
+  const parents = new Set(machine.states.flatMap(({ parent }) => (parent === null ? [] : [stateId(parent)])));
+  for (const [id, box] of boxes) {
+    if (parents.has(id)) router.addFrame(box);
+    else router.addWall(box);
+  }
+  for (const state of machine.states) {
+    const box = boxes.get(stateId(state.name));
+    if (!box) continue;
+    if (parents.has(stateId(state.name))) router.addWall({ ...box, width: titleWidth(state), height: 3 * pitch });
+    if (isStart(machine, state))
+      router.addWall({ x: box.x + pitch, y: box.y - startMarkHeight, width: 2 * pitch, height: startMarkHeight });
+  }
+  return router;
+}
+
+function linesOf(machine: Machine, boxes: Map<string, Box>, router: Router): Line[] {
+  const known = pathsOf(machine);
+  return machine.rules.flatMap((rule, index) => {
+    const id = ruleId(index);
+    const labelBox = boxes.get(id);
+    if (!labelBox) return [];
+    const label: Terminal = { box: labelBox, inward: false, centred: true };
+    const terminal = (end: string): Terminal => {
+      const box = boxes.get(end) ?? labelBox;
+      return { box, inward: contains(box, labelBox), centred: false };
+    };
+    const { from, to } = endsOf(rule, known);
+    const lines = from.map((source): Line => {
+      const points = router.route(terminal(source), label, `into ${id}`);
+      return { rule: index, from: source, to: id, points, hasHead: false };
+    });
+    if (to === null) return lines;
+    return [...lines, { rule: index, from: id, to, points: router.route(label, terminal(to), id), hasHead: true }];
+  });
+}
+
+export function layOut(machine: Machine): Layout {
+  const labels = machine.rules.map((rule) => labelOf(captionOf(rule)));
+  const { boxes, ...size } = arrangements
+    .map(([outer, inner]) => place(machine, labels, outer, inner))
+    .reduce((best, other) => (zoomFor(other) > 1.08 * zoomFor(best) ? other : best));
+  return { ...size, boxes, labels, lines: linesOf(machine, boxes, routerFor(machine, boxes, size)) };
+}

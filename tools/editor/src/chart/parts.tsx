@@ -1,0 +1,126 @@
+// The boxes, labels and lines of the chart. Each follows the run and the selection by itself.
+import { BaseEdge, type Edge, type EdgeProps, Handle, type Node, type NodeProps, Position } from "@xyflow/react";
+import type { Machine, State } from "../api/document";
+import { hasBreakpoint, useRun } from "../run/store";
+import { arrowHead, roundedPath } from "./geometry";
+import { captionOf, type Line } from "./layout";
+import { stateBreakpoint, useIsActive, useIsRuleLit, useRuleProblems } from "./marks";
+import { select, selectedRule, selectedState, useChart } from "./selection";
+import { childrenOf, isRegion, isStart } from "./states";
+
+type StateNode = Node<{ machine: Machine; state: State }, "state">;
+type RuleNode = Node<{ machine: Machine; index: number; lines: string[] }, "rule">;
+type AnyNode = Node<Record<string, never>, "any">;
+export type ChartNode = StateNode | RuleNode | AnyNode;
+export type ChartEdge = Edge<{ machine: string; line: Line }, "line">;
+
+const classes = (base: string, marks: Record<string, boolean>) =>
+  [base, ...Object.keys(marks).filter((mark) => marks[mark])].join(" ");
+
+// Where an arrow ends is found from the pointer, and where it runs from the layout, so only the grip is seen.
+function Handles({ grip }: { grip?: string }) {
+  return (
+    <>
+      <Handle type="target" position={Position.Left} className="chart-anchor" isConnectable={false} />
+      <Handle
+        type="source"
+        position={Position.Right}
+        className={grip ? "chart-grip" : "chart-anchor"}
+        isConnectable={!!grip}
+        title={grip}
+      />
+    </>
+  );
+}
+
+function StateBox({ data: { machine, state } }: NodeProps<StateNode>) {
+  const point = stateBreakpoint(machine, state.name);
+  const breaks = useRun((run) => hasBreakpoint(run.breakpoints, point));
+  const active = useIsActive(machine, state.name);
+  const selected = useChart((chart) => selectedState(chart) === state.name);
+  const frame = childrenOf(machine, state.name).length > 0;
+  return (
+    <div className={classes("chart-state", { frame, region: isRegion(machine, state), active, selected })}>
+      {isStart(machine, state) && (
+        <svg className="chart-start" viewBox="0 0 16 24" role="img" aria-label={`${state.name} is a start`}>
+          <circle cx="8" cy="5" r="4" />
+          <path d="M7.3 8h1.4v9H11.5L8 24 4.5 17h2.8z" />
+        </svg>
+      )}
+      <button
+        className="chart-name"
+        aria-label={`State ${state.name}`}
+        aria-current={active}
+        aria-pressed={selected}
+        onFocus={() => select({ state: state.name })}
+      >
+        <span className="form-clip">{state.name}</span>
+        {state.history !== "none" && (
+          <span className="chart-history" title={`${state.history} history`}>
+            {state.history === "deep" ? "H*" : "H"}
+          </span>
+        )}
+      </button>
+      <button
+        className="chart-break nodrag"
+        tabIndex={-1}
+        aria-label={`Breakpoint on state ${state.name}`}
+        aria-pressed={breaks}
+        title="Break on entering (F9)"
+        onClick={() => useRun.getState().toggleBreakpoint(point)}
+      />
+      <Handles grip={`Draw a rule from ${state.name}`} />
+    </div>
+  );
+}
+
+function RuleLabel({ data: { machine, index, lines } }: NodeProps<RuleNode>) {
+  const problems = useRuleProblems(machine.name, index);
+  const lit = useIsRuleLit(machine.name, index);
+  const selected = useChart((chart) => selectedRule(chart) === index);
+  const rule = machine.rules[index];
+  if (!rule) return null;
+  const wrong = problems.some((problem) => !problem.warning);
+  const marks = { lit, selected, wrong, doubtful: !wrong && problems.length > 0, stays: rule.to === undefined };
+  return (
+    <>
+      <button
+        className={classes("chart-rule", marks)}
+        aria-label={`Rule ${index + 1}: ${captionOf(rule)}`}
+        aria-pressed={selected}
+        aria-invalid={wrong}
+        title={[captionOf(rule), rule.comment, ...problems.map(({ message }) => message)].filter(Boolean).join("\n")}
+        onFocus={() => select({ rule: index })}
+      >
+        <span className="chart-priority">{problems.length > 0 ? "!" : index + 1}</span>
+        <span className="chart-caption">{lines.join("\n")}</span>
+      </button>
+      <Handles />
+    </>
+  );
+}
+
+function AnyState() {
+  return (
+    <div className="chart-any">
+      any state
+      <Handles grip="Draw a rule from any state" />
+    </div>
+  );
+}
+
+function RuleLine({ data }: EdgeProps<ChartEdge>) {
+  const lit = useIsRuleLit(data?.machine ?? "", data?.line.rule ?? 0);
+  const selected = useChart((chart) => selectedRule(chart) === data?.line.rule);
+  if (!data) return null;
+  const { points, hasHead } = data.line;
+  return (
+    <g className={classes("chart-line", { lit, selected })}>
+      <BaseEdge path={roundedPath(points)} interactionWidth={10} />
+      {hasHead && <path className="chart-head" d={arrowHead(points)} />}
+    </g>
+  );
+}
+
+export const nodeTypes = { state: StateBox, rule: RuleLabel, any: AnyState };
+export const edgeTypes = { line: RuleLine };
