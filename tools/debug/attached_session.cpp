@@ -55,7 +55,7 @@ class AttachedSession final : public Session {
       runJobs();
       serve();
       if (hasJobs()) continue;
-      if (world_ != nullptr && wantsTick()) break;
+      if (world_ != nullptr && (wantsTick() || world_->error() != nullptr)) break;
       if (world_ == nullptr && !owesAnswer()) return;
       idle();
     }

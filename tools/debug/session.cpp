@@ -162,7 +162,7 @@ void Session::answer(Request& request) {
     Situation situation;
     situation.world = world_;
     situation.trace = &trace_;
-    situation.isPlaying = wantsTick();
+    situation.isPlaying = wantsTick() || (isInFlow_ && !halt_);
     situation.halt = halt_;
     situation.problems = problems_;
     situation.errors = errors_;

@@ -32,6 +32,7 @@ export interface RunState {
   latestTick: number;
   canRewind: boolean; // False in a game, where scrubbing only shows the states of then.
   at: { graph: GraphId; node: string; instance: string; file: string } | null; // The node about to run, or that failed.
+  entered?: { instance: string | null; machine: string; state: string }; // At a breakpoint on a state, which has no `at`.
   problems: Problem[]; // Of a start or a reload that failed, or the run's error.
   report: string[]; // Of the last reload.
   instances: { name: string; behavior: string; file: string }[]; // The first few hundred.
