@@ -189,7 +189,11 @@ TermId TermChecker::member(const Use& owner, const ExpressionItem& item) {
         concat("declare it as instance<BEHAVIOR>, or write as(..., 'BEHAVIOR').", printable(name.text)));
   } else if (const auto id = findIn(program.behaviors[*behavior].variables, name, "variable", context_.reporter)) {
     const Variable& variable = program.variables[*id];
-    if (variable.isPublic) return typing_.add(Kind::Peek, variable.type, {&owner.term, 1}, subjectOf(*id));
+    if (variable.isPublic) {
+      const TermId term = typing_.add(Kind::Peek, variable.type, {&owner.term, 1}, subjectOf(*id));
+      if (term != Typing::invalid()) context_.graph.terms[term].location = name.location;  // For renaming.
+      return term;
+    }
     context_.reporter.error(name.location,
                             concat("the variable ", quote(name.text), " of ", quote(type.behavior()), " is not public"),
                             R"(add "public": true to it)");
