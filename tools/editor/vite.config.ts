@@ -6,9 +6,11 @@ export default defineConfig({
   build: {
     chunkSizeWarningLimit: 1000,
     modulePreload: false,
+ cssTarget: ["chrome123", "firefox120", "safari17.5"], // The first with light-dark().
     rolldownOptions: {
       checks: { moduleLevelDirective: false },
-      output: { entryFileNames: "editor.js", assetFileNames: "editor[extname]" },
+      output: {
+ entryFileNames: "editor.js", assetFileNames: ({names}) => (names[0]?.endsWith(".css") ? "editor.css" : "[name][extname]") },
     },
   },
   test: {

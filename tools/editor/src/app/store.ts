@@ -16,6 +16,7 @@ interface Step {
   graph: GraphId | undefined;
   before: Record<string, string>;
   after: Record<string, string>;
+  typedAt?: number; // What is typed without a pause is one step.
 }
 
 export interface Editor {
@@ -41,15 +42,17 @@ export interface Editor {
   show(path: string, graph?: GraphId, node?: string): Promise<void>;
   setTab(tab: Tab): void;
   setText(path: string, text: string): Promise<void>;
+  discard(path: string): Promise<void>; // Goes back to what is on disk.
   undo(): Promise<void>;
   redo(): Promise<void>;
-  save(): Promise<void>;
-  settle(path: string, keep: "mine" | "disk"): Promise<void>;
+  save(): Promise<void>; // Every file with unsaved edits.
+  settle(path: string, keep: "mine" | "disk"): Promise<void>; // A conflict. Undo brings back the side that lost.
   refresh(): Promise<void>; // Reads the list of files again, and any file that has no unsaved edits.
   notify(text: string, isError?: boolean): void;
 }
 
 const undoLimit = 200;
+const typingPause = 1000;
 
 export const isChanged = (file: OpenFile) => file.text !== file.stored.text;
 
@@ -67,6 +70,8 @@ export function inTurn<Result>(task: () => Promise<Result>): Promise<Result | nu
 }
 
 export const useEditor = create<Editor>((set, get) => {
+  let textsSet = 0;
+
   const putFile = (path: string, file: OpenFile) => set({ files: { ...get().files, [path]: file } });
 
   async function load(path: string): Promise<OpenFile> {
@@ -87,8 +92,7 @@ export const useEditor = create<Editor>((set, get) => {
     const behavior = view.behaviors.find((b) => b.graphs.some((g) => g.id === wanted)) ?? view.behaviors[0] ?? null;
     const graph = behavior?.graphs.find((g) => g.id === wanted) ?? behavior?.graphs[0] ?? null;
     const text = get().files[path]?.text ?? "";
-    const keepsTab = path === get().path && (behavior !== null || text === "");
-    const tab = keepsTab ? get().tab : behavior || text === "" ? "graph" : "text";
+    const tab = behavior ? (path === get().path ? get().tab : "graph") : "text";
     set({ path, text, view, behavior, graph, tab });
   }
 
@@ -100,12 +104,16 @@ export const useEditor = create<Editor>((set, get) => {
     set({ files, text: files[get().path]?.text ?? "" });
   }
 
-  async function change(path: string, after: Record<string, string>) {
+  async function change(path: string, after: Record<string, string>, typedAt?: number) {
     const before: Record<string, string> = {};
     for (const other of Object.keys(after)) before[other] = (await load(other)).text;
     if (Object.keys(after).every((other) => after[other] === before[other])) return;
-    const step = { path, graph: get().graph?.id, before, after };
-    set({ past: [...get().past.slice(1 - undoLimit), step], future: [] });
+    const past = get().past.slice(1 - undoLimit);
+    const last = past.at(-1);
+    const continues = last?.path === path && typedAt && last.typedAt && typedAt - last.typedAt < typingPause;
+    if (continues) past[past.length - 1] = { ...last, after, typedAt };
+    else past.push({ path, graph: get().graph?.id, before, after, typedAt });
+    set({ past, future: [] });
     putTexts(after);
   }
 
@@ -173,18 +181,27 @@ export const useEditor = create<Editor>((set, get) => {
 
     show: (path, graph, node) =>
       act(async () => {
-        await load(path);
+        const isEmpty = (await load(path)).text === "";
+        if (isEmpty) putTexts({ [path]: (await api.edit(draftOf(path), [])).text });
         const { view } = get();
-        if (view && path === get().path) present(path, view, graph);
+        if (view && path === get().path && !isEmpty) present(path, view, graph);
         else await review(path, graph);
         set({ target: node === undefined ? null : { node }, ...(graph !== undefined && { tab: "graph" }) });
       }),
 
     setTab: (tab) => set({ tab, target: null }),
 
-    setText: (path, text) =>
+    setText(path, text) {
+      const turn = ++textsSet;
+      return act(async () => {
+        await change(path, { [path]: text }, Date.now());
+        if (turn === textsSet) await review(get().path);
+      });
+    },
+
+    discard: (path) =>
       act(async () => {
-        await change(path, { [path]: text });
+        await adopt(path, await api.open(path));
         await review(get().path);
       }),
 
@@ -217,9 +234,10 @@ export const useEditor = create<Editor>((set, get) => {
 
     refresh: () =>
       act(async () => {
+        const wasLost = get().serverLost;
         await listFiles();
         const { path: shown, view } = get();
-        let isStale = false;
+        let isStale = shown !== "" && wasLost;
         for (const path of shown ? [shown, ...(view?.uses ?? [])] : []) {
           // A file that it uses may be one that the server will not open.
           const stored = await api.open(path).catch(() => null);

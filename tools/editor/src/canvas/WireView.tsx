@@ -1,0 +1,50 @@
+// A wire, and the one that is being dragged.
+import { Position, type ConnectionLineComponentProps, type EdgeProps } from "@xyflow/react";
+import { memo } from "react";
+import type { Point } from "../api/document";
+import { classes } from "../app/classes";
+import { wireKey } from "../run/lit";
+import { useRun } from "../run/store";
+import { colourOf, pinSize, type CanvasEdge, type CanvasNode } from "./elements";
+
+function curve(from: Point, to: Point): string {
+  const [across, down] = [to.x - from.x, Math.abs(to.y - from.y)];
+  const reach = across >= 0 ? Math.max(across / 2, Math.min(down / 3, 48)) : Math.min(60 - across / 3, 220);
+  return `M${from.x},${from.y} C${from.x + reach},${from.y} ${to.x - reach},${to.y} ${to.x},${to.y}`;
+}
+
+function WireView({ data, sourceX, sourceY, targetX, targetY }: EdgeProps<CanvasEdge>) {
+  const key = data ? wireKey(data.graph, data.wire.from, data.wire.to.node) : "";
+  const isLit = useRun((run) => run.lit.has(key));
+  if (!data) return null;
+  const { kind, type, order } = data.wire;
+  const path = curve({ x: sourceX - pinSize / 2, y: sourceY }, { x: targetX + pinSize / 2, y: targetY });
+  return (
+    <g className={classes("wire", `wire-${kind}`, isLit && "is-lit")} color={colourOf(kind === "exec" ? kind : type)}>
+      {kind !== "mention" && <path className="wire-halo" d={path} />}
+      <path className="wire-line" d={path} />
+      {order !== undefined && (
+        <text x={targetX - 4} y={targetY - 6}>
+          {order}
+        </text>
+      )}
+    </g>
+  );
+}
+
+export const edgeTypes = { wire: memo(WireView) };
+
+export function LooseWire(line: ConnectionLineComponentProps<CanvasNode>) {
+  const { inputs, outputs } = line.fromNode.data.node;
+  const isOutput = line.fromPosition === Position.Right;
+  const type = (isOutput ? outputs : inputs).find((port) => port.id === line.fromHandle.id)?.type ?? "";
+  const [held, free] = [
+    { x: line.fromX, y: line.fromY },
+    { x: line.toX, y: line.toY },
+  ];
+  return (
+    <g className="wire wire-exec" color={colourOf(type)}>
+      <path className="wire-line" d={isOutput ? curve(held, free) : curve(free, held)} />
+    </g>
+  );
+}
