@@ -6,11 +6,13 @@ export default defineConfig({
   build: {
     chunkSizeWarningLimit: 1000,
     modulePreload: false,
- cssTarget: ["chrome123", "firefox120", "safari17.5"], // The first with light-dark().
+    cssTarget: ["chrome123", "firefox120", "safari17.5"], // The first with light-dark().
     rolldownOptions: {
       checks: { moduleLevelDirective: false },
       output: {
- entryFileNames: "editor.js", assetFileNames: ({names}) => (names[0]?.endsWith(".css") ? "editor.css" : "[name][extname]") },
+        entryFileNames: "editor.js",
+        assetFileNames: ({ names }) => (names[0]?.endsWith(".css") ? "editor.css" : "[name][extname]"),
+      },
     },
   },
   test: {

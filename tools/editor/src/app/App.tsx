@@ -109,7 +109,8 @@ function Stage() {
   const path = useEditor((editor) => editor.path);
   const tab = useEditor((editor) => editor.tab);
   const isEmpty = useEditor((editor) => editor.workspace?.files.length === 0);
-  if (!path) return isEmpty && <p className="empty">This folder has no graphs yet. Press + beside Files to make one.</p>;
+  if (!path)
+    return isEmpty && <p className="empty">This folder has no graphs yet. Press + beside Files to make one.</p>;
   if (tab === "text") return <TextTab key={path} />;
   return tab === "chart" ? <StateChart /> : <Canvas />;
 }

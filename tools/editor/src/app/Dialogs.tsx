@@ -72,7 +72,8 @@ export function ConflictDialog() {
   if (!conflict || mine === undefined) return null;
   const { path, stored } = conflict;
   const { settle } = useEditor.getState();
-  const postpone = () => useEditor.setState(({ conflicts }) => ({ conflicts: conflicts.filter((c) => c !== conflict) }));
+  const postpone = () =>
+    useEditor.setState(({ conflicts }) => ({ conflicts: conflicts.filter((c) => c !== conflict) }));
   return (
     <Dialog key={`${path} ${stored.version}`} title={`${path} has changed on disk`} onClose={postpone}>
       <p>Your edits to it are not saved yet. Whichever you choose, Undo brings back the other.</p>

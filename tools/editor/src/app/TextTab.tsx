@@ -50,7 +50,9 @@ export function TextTab() {
     setTyped((latest) => (latest === next ? null : latest));
   }
 
-  const marks = new Map(problems?.flatMap((p) => (p.file === path ? [[p.line, p.warning ? "is-warning" : "is-error"]] : [])));
+  const marks = new Map(
+    problems?.flatMap((p) => (p.file === path ? [[p.line, p.warning ? "is-warning" : "is-error"]] : [])),
+  );
   return (
     <div ref={scroller} className="text-tab">
       <div className="text-sheet">

@@ -181,10 +181,9 @@ export const useEditor = create<Editor>((set, get) => {
 
     show: (path, graph, node) =>
       act(async () => {
-        const isEmpty = (await load(path)).text === "";
-        if (isEmpty) putTexts({ [path]: (await api.edit(draftOf(path), [])).text });
+        await load(path);
         const { view } = get();
-        if (view && path === get().path && !isEmpty) present(path, view, graph);
+        if (view && path === get().path) present(path, view, graph);
         else await review(path, graph);
         set({ target: node === undefined ? null : { node }, ...(graph !== undefined && { tab: "graph" }) });
       }),

@@ -36,7 +36,10 @@ function viewportFor(nodes: CanvasNode[], element: HTMLElement): Viewport {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const { position, data } of nodes) {
     [left, top] = [Math.min(left, position.x), Math.min(top, position.y)];
-    [right, bottom] = [Math.max(right, position.x + data.shape.width), Math.max(bottom, position.y + data.shape.height)];
+    [right, bottom] = [
+      Math.max(right, position.x + data.shape.width),
+      Math.max(bottom, position.y + data.shape.height),
+    ];
   }
   const bounds = { x: left, y: top, width: right - left, height: bottom - top };
   return getViewportForBounds(bounds, element.clientWidth, element.clientHeight, minZoom, 1, "32px");
@@ -89,7 +92,11 @@ const settings: ReactFlowProps<CanvasNode, CanvasEdge> = {
     if (!fromHandle?.id || toHandle || !(event instanceof MouseEvent)) return;
     if (!(event.target instanceof Element) || !event.target.matches(".react-flow__pane, .wire *")) return;
     const side = fromHandle.type === "source" ? "output" : "input";
-    openOverlay({ kind: "palette", at: screenPoint(event), loose: { node: fromHandle.nodeId, port: fromHandle.id, side } });
+    openOverlay({
+      kind: "palette",
+      at: screenPoint(event),
+      loose: { node: fromHandle.nodeId, port: fromHandle.id, side },
+    });
   },
   onEdgeClick(event, edge) {
     if (event.altKey) actions.cutWires(({ id }) => id === edge.id);
@@ -182,7 +189,11 @@ function Surface() {
       >
         {viewport && <Flow viewport={viewport} />}
         <div className="canvas-tools" onMouseDown={(event) => event.preventDefault()}>
-          <IconButton icon="plus" label="Add a node (Space)" onClick={() => openOverlay({ kind: "palette", at: middleOf(element.current) })} />
+          <IconButton
+            icon="plus"
+            label="Add a node (Space)"
+            onClick={() => openOverlay({ kind: "palette", at: middleOf(element.current) })}
+          />
           <IconButton icon="fit" label="Fit (F)" onClick={fit} />
           <IconButton icon="arrange" label="Arrange (L)" onClick={() => void actions.arrange().then(fit)} />
         </div>

@@ -70,7 +70,8 @@ function placeNew(all: Omit<NodeData, "home">[], wires: Wire[], laidOut: Map<str
       corner = { x: Math.min(at.x, corner?.x ?? at.x), y: Math.max(y, corner?.y ?? y) };
     } else boxes.push(boxOf(data));
   }
-  for (const [id, { x, y }] of layOut(boxes, wires)) laidOut.set(id, { x: x + (corner?.x ?? 0), y: y + (corner?.y ?? 0) });
+  for (const [id, { x, y }] of layOut(boxes, wires))
+    laidOut.set(id, { x: x + (corner?.x ?? 0), y: y + (corner?.y ?? 0) });
 }
 
 // `laidOut` keeps the places of nodes that the file gives none, from one call to the next.
