@@ -27,8 +27,8 @@ const shortcuts = [
   ["F, L", "Fit, arrange"],
   ["Ctrl Z, Ctrl Y", "Undo, redo"],
   ["Ctrl S", "Save every changed file"],
-  ["F5, Shift F5", "Play or pause, stop"],
-  ["F6, F10", "Step a tick, a node"],
+  ["F8, Shift F8", "Play or pause, stop"],
+  ["F10, Shift F10", "Step a node, a tick"],
   ["F9", "Toggle a breakpoint"],
 ] as const;
 

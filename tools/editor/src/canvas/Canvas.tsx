@@ -111,6 +111,32 @@ const settings: ReactFlowProps<CanvasNode, CanvasEdge> = {
 
 const kindOf = (node: CanvasNode) => `kind-${node.data.node.kind}`;
 
+function Captions() {
+  const graph = useEditor((editor) => editor.graph);
+  if (!graph) return null;
+  return (
+    <>
+      {graph.signature && (
+        <Panel position="top-left" className="canvas-signature">
+          {graph.signature}
+          {graph.value && <span>= {graph.value.text}</span>}
+        </Panel>
+      )}
+      {graph.nodes.length === 0 && (
+        <Panel position="top-center" className="canvas-hint">
+          {graph.value ? (
+            "This function is a single value. Change it in the Text tab."
+          ) : (
+            <>
+              Right-click or press <kbd>Space</kbd> to add a node. A flow starts with an event.
+            </>
+          )}
+        </Panel>
+      )}
+    </>
+  );
+}
+
 function Flow({ viewport }: { viewport: Viewport }) {
   const nodes = useCanvas((canvas) => canvas.nodes);
   const edges = useCanvas((canvas) => canvas.edges);
@@ -119,11 +145,7 @@ function Flow({ viewport }: { viewport: Viewport }) {
     <ReactFlow {...settings} nodes={nodes} edges={edges} defaultViewport={viewport} className={isFar ? "far" : ""}>
       {!isFar && <Background gap={20} size={1.4} color="var(--grid)" />}
       {nodes.length > 0 && <MiniMap pannable zoomable width={140} height={84} nodeClassName={kindOf} ariaLabel="Map" />}
-      {nodes.length === 0 && (
-        <Panel position="top-center" className="canvas-hint">
-          Right-click or press <kbd>Space</kbd> to add a node. A flow starts with an event, such as On start.
-        </Panel>
-      )}
+      <Captions />
     </ReactFlow>
   );
 }

@@ -4,12 +4,14 @@ import { memo, type MouseEvent } from "react";
 import type { Port, Problem } from "../api/document";
 import { Icon } from "../app/Icon";
 import { classes } from "../app/classes";
+import { typeColour } from "../panels/colours";
 import { nodeKey } from "../run/lit";
 import { useRun } from "../run/store";
 import { cutWires, setInput } from "./actions";
-import { colourOf, type CanvasNode, type NodeData } from "./elements";
+import { type CanvasNode, type NodeData } from "./elements";
 import { isCheckBox, type Row } from "./shape";
 import { openOverlay, useCanvas } from "./store";
+import "./node.css";
 
 function cornerOf(event: MouseEvent) {
   const { x, y } = event.currentTarget.getBoundingClientRect();
@@ -32,7 +34,7 @@ function Pin({ data, port, side }: { data: NodeData; port?: Port; side: "from" |
       type={side === "to" ? "target" : "source"}
       position={side === "to" ? Position.Left : Position.Right}
       className={classes("pin", port.type === "exec" ? "pin-exec" : "pin-data", isWired && "is-wired")}
-      style={{ color: port.isState ? "var(--type-state)" : colourOf(port.type) }}
+      style={{ color: port.isState ? "var(--type-state)" : typeColour(port.type) }}
       title={describe(port)}
       onClick={(event) => {
         if (event.altKey) cutWires((wire) => wire[side].node === data.node.id && wire[side].port === port.id);

@@ -3,9 +3,10 @@ import { Position, type ConnectionLineComponentProps, type EdgeProps } from "@xy
 import { memo } from "react";
 import type { Point } from "../api/document";
 import { classes } from "../app/classes";
+import { typeColour } from "../panels/colours";
 import { wireKey } from "../run/lit";
 import { useRun } from "../run/store";
-import { colourOf, pinSize, type CanvasEdge, type CanvasNode } from "./elements";
+import { pinSize, type CanvasEdge, type CanvasNode } from "./elements";
 
 function curve(from: Point, to: Point): string {
   const [across, down] = [to.x - from.x, Math.abs(to.y - from.y)];
@@ -20,7 +21,7 @@ function WireView({ data, sourceX, sourceY, targetX, targetY }: EdgeProps<Canvas
   const { kind, type, order } = data.wire;
   const path = curve({ x: sourceX - pinSize / 2, y: sourceY }, { x: targetX + pinSize / 2, y: targetY });
   return (
-    <g className={classes("wire", `wire-${kind}`, isLit && "is-lit")} color={colourOf(kind === "exec" ? kind : type)}>
+    <g className={classes("wire", `wire-${kind}`, isLit && "is-lit")} color={typeColour(kind === "exec" ? kind : type)}>
       {kind !== "mention" && <path className="wire-halo" d={path} />}
       <path className="wire-line" d={path} />
       {order !== undefined && (
@@ -43,7 +44,7 @@ export function LooseWire(line: ConnectionLineComponentProps<CanvasNode>) {
     { x: line.toX, y: line.toY },
   ];
   return (
-    <g className="wire wire-exec" color={colourOf(type)}>
+    <g className="wire wire-exec" color={typeColour(type)}>
       <path className="wire-line" d={isOutput ? curve(held, free) : curve(free, held)} />
     </g>
   );

@@ -20,14 +20,6 @@ export type CanvasEdge = Edge<{ graph: GraphId; wire: Wire }, "wire">;
 
 export const pinSize = 18;
 
-const typeColours = new Map([
-  ...["exec", "bool", "int", "float", "text", "instance", "list"].map((type) => [type, type] as const),
-  ["vec2", "vector"],
-  ["vec3", "vector"],
-]);
-
-export const colourOf = (type: string) => `var(--type-${typeColours.get(type.replace(/<.*/, "")) ?? "other"})`;
-
 export const boxOf = ({ node, shape }: Pick<NodeData, "node" | "shape">): Box => ({
   id: node.id,
   isPure: node.kind === "pure",

@@ -1,5 +1,5 @@
 // The size of a node and the places of its pins. They are worked out, not read off the page, so that a node can be
-// laid out and wired without being drawn. canvas.css has the same measures.
+// laid out and wired without being drawn. node.css has the same measures.
 import type { GraphNode, InputText, Port } from "../api/document";
 
 export const headerHeight = 30;
