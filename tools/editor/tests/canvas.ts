@@ -44,7 +44,9 @@ export async function pick(page: Page, search: string, id: string) {
 }
 
 export const editInput = (page: Page, id: string, port: string) =>
-  node(page, id).getByRole("button", { name: `Edit ${port}` }).click();
+  node(page, id)
+    .getByRole("button", { name: `Edit ${port}` })
+    .click();
 
 export async function typeInput(page: Page, id: string, port: string, text: string) {
   await editInput(page, id, port);
