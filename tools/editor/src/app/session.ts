@@ -4,9 +4,9 @@ import { isChanged, useEditor, type OpenFile } from "./store";
 const refreshMilliseconds = 2000;
 
 // Storage may be full or forbidden.
-function tryStorage(use: () => void): boolean {
+function tryStorage(access: () => void): boolean {
   try {
-    use();
+    access();
     return true;
   } catch {
     return false;
