@@ -6,6 +6,7 @@
 
 #include "e2e/json_output.hpp"
 #include "nodes/standard.hpp"
+#include "schema/text.hpp"
 #include "tests/command/sandbox.hpp"
 #include "tests/server/client.hpp"
 #include "tools/server/debugger.hpp"

@@ -59,7 +59,7 @@ const char* mediaTypeOf(std::string_view path) {
   if (path.ends_with(".html")) return "text/html; charset=utf-8";
   if (path.ends_with(".js")) return "text/javascript; charset=utf-8";
   if (path.ends_with(".css")) return "text/css; charset=utf-8";
-  if (path.ends_with(".svg")) return "image/svg+xml";
+  if (path.ends_with(".woff2")) return "font/woff2";
   return "application/octet-stream";
 }
 
