@@ -17,7 +17,7 @@ import { contains } from "./geometry";
 import { type Layout, layOut } from "./layout";
 import { stateBreakpoint } from "./marks";
 import { type ChartEdge, type ChartNode, edgeTypes, nodeTypes } from "./parts";
-import { anyId, ruleId, stateId } from "./place";
+import { ruleId, stateId } from "./place";
 import { select, selectedRule, selectedState, useChart } from "./selection";
 import { pathsOf, possibleParents } from "./states";
 
@@ -47,7 +47,7 @@ function nodesOf(machine: Machine, { boxes, labels }: Layout): ChartNode[] {
     zIndex: layer.labels,
     data: { machine, index, lines },
   }));
-  return [...states, ...(boxes.has(anyId) ? [{ ...placed(anyId), type: "any" as const, data: {} }] : []), ...rules];
+  return [...states, ...rules];
 }
 
 const edgesOf = (machine: Machine, { lines }: Layout) =>

@@ -2,8 +2,8 @@
 import type { Machine, Point, Rule } from "../api/document";
 import { type Box, contains, grown, pitch, type Size } from "./geometry";
 import { type Label, labelOf } from "./measure";
-import { type Direction, endsOf, place, ruleId, startMarkHeight, stateId, titleWidth } from "./place";
-import { Router, type Terminal } from "./router";
+import { type Arrangement, endsOf, place, ruleId, startMarkHeight, stateId, titleWidth } from "./place";
+import { opposite, Router, sideBetween, type Terminal } from "./router";
 import { isStart, pathsOf } from "./states";
 
 export interface Line {
@@ -22,12 +22,12 @@ export interface Layout extends Size {
 
 const screen = { width: 900, height: 480 };
 
-const arrangements: [Direction, Direction][] = [
-  ["LR", "LR"],
-  ["LR", "TB"],
-  ["TB", "LR"],
-  ["TB", "TB"],
-];
+const directions = ["LR", "TB"] as const;
+
+// The earlier ones are preferred.
+const arrangements = [true, false].flatMap((fansOut) =>
+  directions.flatMap((outer) => directions.map((inner): Arrangement => ({ outer, inner, fansOut }))),
+);
 
 export const captionOf = (rule: Rule) => rule.label || "always";
 
@@ -56,25 +56,29 @@ function linesOf(machine: Machine, boxes: Map<string, Box>, router: Router): Lin
     const id = ruleId(index);
     const labelBox = boxes.get(id);
     if (!labelBox) return [];
-    const label: Terminal = { box: labelBox, inward: false, centred: true };
     const terminal = (end: string): Terminal => {
       const box = boxes.get(end) ?? labelBox;
       return { box, inward: contains(box, labelBox), centred: false };
     };
     const { from, to } = endsOf(rule, known);
+    // An arrow goes straight through a label that lies between its ends.
+    const [first] = from;
+    const side = first && to ? sideBetween(labelBox, terminal(first).box, terminal(to).box) : undefined;
+    const label: Terminal = { box: labelBox, inward: false, centred: true, side };
     const lines = from.map((source): Line => {
       const points = router.route(terminal(source), label, `into ${id}`);
       return { rule: index, from: source, to: id, points, hasHead: false };
     });
     if (to === null) return lines;
-    return [...lines, { rule: index, from: id, to, points: router.route(label, terminal(to), id), hasHead: true }];
+    const points = router.route({ ...label, side: side === undefined ? side : opposite(side) }, terminal(to), id);
+    return [...lines, { rule: index, from: id, to, points, hasHead: true }];
   });
 }
 
 export function layOut(machine: Machine): Layout {
-  const labels = machine.rules.map((rule) => labelOf(captionOf(rule)));
+  const labels = machine.rules.map((rule) => labelOf(captionOf(rule), rule.from.length === 0));
   const { boxes, ...size } = arrangements
-    .map(([outer, inner]) => place(machine, labels, outer, inner))
+    .map((arrangement) => place(machine, labels, arrangement))
     .reduce((best, other) => (zoomFor(other) > 1.08 * zoomFor(best) ? other : best));
   return { ...size, boxes, labels, lines: linesOf(machine, boxes, routerFor(machine, boxes, size)) };
 }

@@ -1,7 +1,7 @@
 // The sizes of the chart's texts, which the layout needs before anything is drawn. The fonts are those of chart.css.
 import { evenSize, type Size } from "./geometry";
 
-const widestLine = 164;
+const widestLine = 150;
 const mostLines = 4;
 const lineHeight = 14;
 
@@ -17,11 +17,14 @@ export const nameWidth = (name: string) => Math.min(widthOf(name, "600 13px"), 3
 
 const lineWidth = (line: string) => widthOf(line, "11.5px");
 
+// Heads the label of a rule that has no `from`.
+export const fromAny = "from any state";
+
 export interface Label extends Size {
   lines: string[];
 }
 
-export function labelOf(text: string): Label {
+export function labelOf(text: string, isFromAny: boolean): Label {
   const lines: string[] = [];
   for (const word of text.split(/\s+/)) {
     const last = lines.at(-1);
@@ -32,6 +35,7 @@ export function labelOf(text: string): Label {
       break;
     }
   }
-  const width = Math.min(Math.max(...lines.map(lineWidth)), 1.5 * widestLine);
-  return { lines, width: evenSize(width + 38), height: evenSize(lines.length * lineHeight + 4) };
+  const shown = isFromAny ? [fromAny, ...lines] : lines;
+  const width = Math.min(Math.max(...shown.map(lineWidth)), 1.5 * widestLine);
+  return { lines, width: evenSize(width + 36), height: evenSize(shown.length * lineHeight + 6) };
 }

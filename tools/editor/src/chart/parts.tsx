@@ -5,13 +5,13 @@ import { hasBreakpoint, useRun } from "../run/store";
 import { arrowHead, roundedPath } from "./geometry";
 import { captionOf, type Line } from "./layout";
 import { stateBreakpoint, useIsActive, useIsRuleLit, useRuleProblems } from "./marks";
+import { fromAny } from "./measure";
 import { select, selectedRule, selectedState, useChart } from "./selection";
 import { childrenOf, isRegion, isStart } from "./states";
 
 type StateNode = Node<{ machine: Machine; state: State }, "state">;
 type RuleNode = Node<{ machine: Machine; index: number; lines: string[] }, "rule">;
-type AnyNode = Node<Record<string, never>, "any">;
-export type ChartNode = StateNode | RuleNode | AnyNode;
+export type ChartNode = StateNode | RuleNode;
 export type ChartEdge = Edge<{ machine: string; line: Line }, "line">;
 
 const classes = (base: string, marks: Record<string, boolean>) =>
@@ -81,7 +81,7 @@ function RuleLabel({ data: { machine, index, lines } }: NodeProps<RuleNode>) {
   const rule = machine.rules[index];
   if (!rule) return null;
   const wrong = problems.some((problem) => !problem.warning);
-  const marks = { lit, selected, wrong, doubtful: !wrong && problems.length > 0, stays: rule.to === undefined };
+  const marks = { lit, selected, wrong, doubtful: !wrong && problems.length > 0, any: rule.from.length === 0 };
   return (
     <>
       <button
@@ -93,19 +93,10 @@ function RuleLabel({ data: { machine, index, lines } }: NodeProps<RuleNode>) {
         onFocus={() => select({ rule: index })}
       >
         <span className="chart-priority">{problems.length > 0 ? "!" : index + 1}</span>
-        <span className="chart-caption">{lines.join("\n")}</span>
+        <span className="chart-caption">{rule.from.length === 0 && <em>{fromAny}</em>}{lines.join("\n")}</span>
       </button>
       <Handles />
     </>
-  );
-}
-
-function AnyState() {
-  return (
-    <div className="chart-any">
-      any state
-      <Handles grip="Draw a rule from any state" />
-    </div>
   );
 }
 
@@ -122,5 +113,5 @@ function RuleLine({ data }: EdgeProps<ChartEdge>) {
   );
 }
 
-export const nodeTypes = { state: StateBox, rule: RuleLabel, any: AnyState };
+export const nodeTypes = { state: StateBox, rule: RuleLabel };
 export const edgeTypes = { line: RuleLine };

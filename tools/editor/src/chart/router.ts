@@ -17,6 +17,7 @@ export interface Terminal {
   box: Box;
   inward: boolean; // The other end is inside the box.
   centred: boolean; // Lines meet it only in the middle of a side.
+  side?: number; // The only side that will do, as an index of `headings`.
 }
 
 // Where a line meets a box, and the point of the grid a little way off.
@@ -66,7 +67,7 @@ class Frontier {
   }
 }
 
-const opposite = (heading: number) => (heading + 2) % 4;
+export const opposite = (heading: number) => (heading + 2) % 4;
 
 function moved(point: Point, heading: number, steps = 1): Point {
   const way = headings[heading] ?? { x: 0, y: 0 };
@@ -77,9 +78,10 @@ function moved(point: Point, heading: number, steps = 1): Point {
 const cellOf = ({ x, y }: Point) => (x / pitch + 64) * 65536 + y / pitch + 64;
 const trackOf = (point: Point, heading: number) => cellOf(point) * 2 + (heading % 2);
 
-function gatesOf({ box, inward, centred }: Terminal): Gate[] {
+function gatesOf({ box, inward, centred, side: only }: Terminal): Gate[] {
   const centre = centreOf(box);
   return headings.flatMap((way, side) => {
+    if (only !== undefined && side !== only) return [];
     const middle = { x: centre.x + (way.x * box.width) / 2, y: centre.y + (way.y * box.height) / 2 };
     const reach = centred ? 0 : (way.x === 0 ? box.width / 2 - pitch : box.height / 2) / pitch - 1;
     const heading = inward ? opposite(side) : side;
@@ -89,6 +91,18 @@ function gatesOf({ box, inward, centred }: Terminal): Gate[] {
       return { border, stub, heading, cost: Math.abs(index - reach) * cost.offCentre };
     });
   });
+}
+
+// The side of `box` that faces `from`, if `to` lies beyond the opposite one.
+export function sideBetween(box: Box, from: Box, to: Box): number | undefined {
+  const isBeyond = (other: Box, side: number) =>
+    [
+      other.x > box.x + box.width,
+      other.y > box.y + box.height,
+      other.x + other.width < box.x,
+      other.y + other.height < box.y,
+    ][side];
+  return [0, 2, 1, 3].find((side) => isBeyond(from, side) && isBeyond(to, opposite(side)));
 }
 
 function cornersOf(points: Point[]): Point[] {
@@ -126,7 +140,8 @@ export class Router {
 
   // Lines of one `bundle` may run together.
   route(from: Terminal, to: Terminal, bundle: string): Point[] {
-    const last = this.search(from, to, bundle);
+    const last =
+ this.search(from, to, bundle) ?? this.search({ ...from, side: undefined }, { ...to, side: undefined }, bundle);
     if (!last) return [centreOf(from.box), centreOf(to.box)];
     const points: Point[] = [];
     for (let step: Step | null = last; step; step = step.before) {
@@ -163,6 +178,7 @@ export class Router {
     const isOpen = (gate: Gate) => isFree(gate.stub) && isFree(moved(gate.border, gate.heading));
     const gateCost = (gate: Gate) => gate.cost + 2 * this.stepCost(gate.border, gate.heading, bundle);
     const goals = new Map(gatesOf(to).flatMap((gate) => (isOpen(gate) ? [[cellOf(gate.stub), gate] as const] : [])));
+    if (goals.size === 0) return null;
     const target = grown(to.box, 2 * pitch);
     const remaining = ({ x, y }: Point) =>
       (Math.max(0, target.x - x, x - target.x - target.width) +
