@@ -21,6 +21,12 @@ const paths = {
   keys: "M1.5 4h13v8.5h-13zM4.5 7h.1M8 7h.1M11.5 7h.1M5 10h6",
   down: "M4 6l4 4 4-4",
   up: "M4 10l4-4 4 4",
+  back: "M10 4 6 8l4 4",
+  play: "M5 3.2v9.6L12.5 8z",
+  pause: "M4.5 3.5H6v9H4.5zM10 3.5h1.5v9H10z",
+  stop: "M4 4h8v8H4z",
+  tick: "M3.5 4v8l6-4zM12.5 3.5v9",
+  step: "M8 2v6.5M5 6l3 3 3-3M7 13a1 1 0 1 0 2 0 1 1 0 1 0-2 0",
 };
 
 export type IconName = keyof typeof paths;
@@ -33,10 +39,18 @@ export function Icon({ name }: { name: IconName }) {
   );
 }
 
-export function IconButton(props: { icon: IconName; label: string; disabled?: boolean; onClick(): void }) {
-  const { icon, label, ...rest } = props;
+interface ButtonProps {
+  icon: IconName;
+  label: string;
+  shortcut?: string;
+  disabled?: boolean;
+  onClick(): void;
+}
+
+export function IconButton({ icon, label, shortcut, ...rest }: ButtonProps) {
+  const title = shortcut ? `${label} (${shortcut})` : label;
   return (
-    <button className="quiet icon-button" aria-label={label} title={label} {...rest}>
+    <button className="quiet icon-button" aria-label={label} aria-keyshortcuts={shortcut} title={title} {...rest}>
       <Icon name={icon} />
     </button>
   );

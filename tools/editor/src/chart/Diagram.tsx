@@ -10,12 +10,12 @@ import {
 } from "@xyflow/react";
 import { type KeyboardEvent, useCallback, useEffect, useMemo, useRef, useState } from "react";
 import type { Machine, Point } from "../api/document";
-import { IconButton } from "../panels/fields";
+import { IconButton } from "../app/Icon";
 import { useRun } from "../run/store";
 import { addRule, removeRule, removeState, setState } from "./edits";
 import { contains } from "./geometry";
 import { type Layout, layOut } from "./layout";
-import { stateBreakpoint } from "./marks";
+import { ruleBreakpoint, stateBreakpoint } from "./marks";
 import { type ChartEdge, type ChartNode, edgeTypes, nodeTypes } from "./parts";
 import { ruleId, stateId } from "./place";
 import { select, selectedRule, selectedState, useChart } from "./selection";
@@ -67,6 +67,7 @@ function onKeyDown(event: KeyboardEvent, machine: Machine) {
   if (deletes && rule !== null) void removeRule(machine.name, rule);
   else if (deletes && state !== null && !machine.declaredIn) void removeState(machine.name, state);
   else if (event.key === "F9" && state !== null) useRun.getState().toggleBreakpoint(stateBreakpoint(machine, state));
+  else if (event.key === "F9" && rule !== null) useRun.getState().toggleBreakpoint(ruleBreakpoint(machine.name, rule));
   else if (event.key === "Escape") select(null);
   else return;
   event.preventDefault();

@@ -1,6 +1,7 @@
 // The fields of what is selected in the chart or, if nothing is, of the machine.
 import type { Machine } from "../api/document";
-import { Choice, Heading, IconButton, Row, TextField } from "../panels/fields";
+import { IconButton } from "../app/Icon";
+import { Choice, Heading, Row, TextField } from "../panels/fields";
 import { MachineFields } from "../panels/Machines";
 import { addRule, renameMachine } from "./edits";
 import { captionOf } from "./layout";

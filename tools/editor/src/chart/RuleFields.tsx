@@ -1,12 +1,14 @@
 // The inspector of a rule.
 import { useState } from "react";
 import type { Machine, Rule, RuleFields as Fields } from "../api/document";
+import { IconButton } from "../app/Icon";
 import { useEditor } from "../app/store";
 import { shownBehavior } from "../panels/change";
-import { Check, Choice, IconButton, Row, TextField } from "../panels/fields";
+import { Check, Choice, Row, TextField } from "../panels/fields";
 import { ruleNode } from "../run/lit";
+import { useRun } from "../run/store";
 import { moveRule, removeRule, setRule } from "./edits";
-import { useRuleProblems } from "./marks";
+import { ruleBreakpoint, useBreaks, useRuleProblems } from "./marks";
 
 type Setter = (fields: Partial<Fields>) => Promise<boolean>;
 
@@ -29,7 +31,7 @@ function States({ caption, none, chosen, all, onChange }: StatesProps) {
           <span key={index} className="chart-chip">
             <span className="form-clip">{name}</span>
             <IconButton
-              icon="remove"
+              icon="close"
               label={`Take ${name} out of ${caption}`}
               onClick={() => onChange(chosen.toSpliced(index, 1))}
             />
@@ -122,6 +124,7 @@ export function RuleFields({ machine, index, rule }: { machine: Machine; index: 
   const set: Setter = (fields) => setRule(machine.name, index, fields);
   const all = machine.states.map(({ name }) => name);
   const [graph, node] = [shownBehavior()?.graphs[0], ruleNode(machine.name, index)];
+  const point = ruleBreakpoint(machine.name, index);
   const { path, show } = useEditor.getState();
   return (
     <>
@@ -180,6 +183,11 @@ export function RuleFields({ machine, index, rule }: { machine: Machine; index: 
           onClick={() => moveRule(machine.name, index, index + 1)}
         />
       </Row>
+      <Check
+        label="Break when it wins"
+        checked={useBreaks(point)}
+        onChange={() => useRun.getState().toggleBreakpoint(point)}
+      />
       <div className="form-wrap">
         {graph?.nodes.some(({ id }) => id === node) && (
           <button onClick={() => void show(path, graph.id, node)}>Show in graph</button>

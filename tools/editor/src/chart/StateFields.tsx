@@ -1,20 +1,20 @@
 // The inspector of a state.
 import type { Machine, State } from "../api/document";
 import { Check, Choice, Row, TextField } from "../panels/fields";
-import { hasBreakpoint, useRun } from "../run/store";
+import { useRun } from "../run/store";
 import { AddState } from "./AddState";
 import { addRule, makeStart, removeState, renameState, setState } from "./edits";
-import { stateBreakpoint } from "./marks";
+import { stateBreakpoint, useBreaks } from "./marks";
 import { childrenOf, isRegion, isStart, possibleParents } from "./states";
 
 const histories: State["history"][] = ["none", "shallow", "deep"];
 
 export function StateFields({ machine, state }: { machine: Machine; state: State }) {
   const point = stateBreakpoint(machine, state.name);
-  const breaks = useRun((run) => hasBreakpoint(run.breakpoints, point));
+  const breaks = useBreaks(point);
   const disabled = machine.declaredIn !== undefined;
   const set = (fields: Partial<State>) => setState(machine.name, state.name, fields);
-  const [firstChild] = childrenOf(machine, state.name);
+  const isParent = childrenOf(machine, state.name).length > 0;
   const starts = isStart(machine, state);
   return (
     <>
@@ -36,12 +36,12 @@ export function StateFields({ machine, state }: { machine: Machine; state: State
           onChange={(parent) => set({ parent: parent || null })}
         />
       </Row>
-      {firstChild && !state.hasRegions && (
+      {isParent && (
         <Row caption="History">
           <Choice
             label="History"
             value={state.history}
-            options={histories}
+            options={state.hasRegions ? ["none", "deep"] : histories}
             disabled={disabled}
             onChange={(to) => set({ history: histories.find((history) => history === to) })}
           />
@@ -55,12 +55,12 @@ export function StateFields({ machine, state }: { machine: Machine; state: State
           onChange={() => makeStart(machine.name, state)}
         />
       )}
-      {firstChild && (
+      {isParent && (
         <Check
           label="Its children are regions"
           checked={state.hasRegions}
           disabled={disabled}
-          onChange={(hasRegions) => set({ hasRegions, history: "none", start: hasRegions ? null : firstChild.name })}
+          onChange={(hasRegions) => set({ hasRegions })}
         />
       )}
       <Check label="Break on entering" checked={breaks} onChange={() => useRun.getState().toggleBreakpoint(point)} />

@@ -43,20 +43,10 @@ export const setState = (machineName: string, name: string, fields: Partial<Stat
 export const makeStart = (machine: string, { name, parent }: State) =>
   parent === null ? setMachine(machine, { start: name }) : setState(machine, parent, { start: name });
 
-// A machine's first state becomes its start.
 export async function addState(machineName: string, name: string, parent: string | null) {
   const added = await changeMachine(machineName, (machine, where) => {
     requireNew(name, "state", machine.states);
-    const add: Edit = {
-      op: "setState",
-      ...where,
-      state: { name, parent, start: null, history: "none", hasRegions: false },
-    };
-    if (machine.states.length > 0) return [add];
-    return [
-      add,
-      { op: "setMachine", behavior: where.behavior, name: machineName, global: machine.global, start: name },
-    ];
+    return [{ op: "setState", ...where, state: { name, parent, start: null, history: "none", hasRegions: false } }];
   });
   if (added) select({ state: name });
   return added;

@@ -4,13 +4,20 @@ import type { Breakpoint } from "../api/run";
 import { useEditor } from "../app/store";
 import { shownName } from "../panels/change";
 import { nodeKey, ruleNode } from "../run/lit";
-import { useRun } from "../run/store";
+import { hasBreakpoint, useRun } from "../run/store";
 
 export const stateBreakpoint = (machine: Machine, state: string): Breakpoint => ({
   behavior: machine.global ? null : shownName(),
   machine: machine.name,
   state,
 });
+
+export const ruleBreakpoint = (machine: string, index: number): Breakpoint => ({
+  graph: shownName(),
+  node: ruleNode(machine, index),
+});
+
+export const useBreaks = (point: Breakpoint) => useRun((run) => hasBreakpoint(run.breakpoints, point));
 
 export function useRuleProblems(machine: string, index: number): Problem[] {
   const view = useEditor((editor) => editor.view);

@@ -1,10 +1,12 @@
 // The boxes, labels and lines of the chart. Each follows the run and the selection by itself.
 import { BaseEdge, type Edge, type EdgeProps, Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import type { Machine, State } from "../api/document";
-import { hasBreakpoint, useRun } from "../run/store";
+import type { Breakpoint } from "../api/run";
+import { classes } from "../app/classes";
+import { useRun } from "../run/store";
 import { arrowHead, roundedPath } from "./geometry";
 import { captionOf, type Line } from "./layout";
-import { stateBreakpoint, useIsActive, useIsRuleLit, useRuleProblems } from "./marks";
+import { ruleBreakpoint, stateBreakpoint, useBreaks, useIsActive, useIsRuleLit, useRuleProblems } from "./marks";
 import { fromAny } from "./measure";
 import { select, selectedRule, selectedState, useChart } from "./selection";
 import { childrenOf, isRegion, isStart } from "./states";
@@ -13,9 +15,6 @@ type StateNode = Node<{ machine: Machine; state: State }, "state">;
 type RuleNode = Node<{ machine: Machine; index: number; lines: string[] }, "rule">;
 export type ChartNode = StateNode | RuleNode;
 export type ChartEdge = Edge<{ machine: string; line: Line }, "line">;
-
-const classes = (base: string, marks: Record<string, boolean>) =>
-  [base, ...Object.keys(marks).filter((mark) => marks[mark])].join(" ");
 
 // Where an arrow ends is found from the pointer, and where it runs from the layout, so only the grip is seen.
 function Handles({ grip }: { grip?: string }) {
@@ -33,14 +32,33 @@ function Handles({ grip }: { grip?: string }) {
   );
 }
 
+function BreakpointDot({ point, on }: { point: Breakpoint; on: string }) {
+  return (
+    <button
+      className="chart-break nodrag"
+      tabIndex={-1}
+      aria-label={`Breakpoint on ${on}`}
+      aria-pressed={useBreaks(point)}
+      title="Breakpoint (F9)"
+      onClick={() => useRun.getState().toggleBreakpoint(point)}
+    />
+  );
+}
+
 function StateBox({ data: { machine, state } }: NodeProps<StateNode>) {
-  const point = stateBreakpoint(machine, state.name);
-  const breaks = useRun((run) => hasBreakpoint(run.breakpoints, point));
   const active = useIsActive(machine, state.name);
   const selected = useChart((chart) => selectedState(chart) === state.name);
   const frame = childrenOf(machine, state.name).length > 0;
   return (
-    <div className={classes("chart-state", { frame, region: isRegion(machine, state), active, selected })}>
+    <div
+      className={classes(
+        "chart-state",
+        frame && "frame",
+        isRegion(machine, state) && "region",
+        active && "active",
+        selected && "selected",
+      )}
+    >
       {isStart(machine, state) && (
         <svg className="chart-start" viewBox="0 0 16 24" role="img" aria-label={`${state.name} is a start`}>
           <circle cx="8" cy="5" r="4" />
@@ -61,14 +79,7 @@ function StateBox({ data: { machine, state } }: NodeProps<StateNode>) {
           </span>
         )}
       </button>
-      <button
-        className="chart-break nodrag"
-        tabIndex={-1}
-        aria-label={`Breakpoint on state ${state.name}`}
-        aria-pressed={breaks}
-        title="Break on entering (F9)"
-        onClick={() => useRun.getState().toggleBreakpoint(point)}
-      />
+      <BreakpointDot point={stateBreakpoint(machine, state.name)} on={`state ${state.name}`} />
       <Handles grip={`Draw a rule from ${state.name}`} />
     </div>
   );
@@ -81,11 +92,11 @@ function RuleLabel({ data: { machine, index, lines } }: NodeProps<RuleNode>) {
   const rule = machine.rules[index];
   if (!rule) return null;
   const wrong = problems.some((problem) => !problem.warning);
-  const marks = { lit, selected, wrong, doubtful: !wrong && problems.length > 0, any: rule.from.length === 0 };
+  const tone = wrong ? "wrong" : problems.length > 0 ? "doubtful" : lit && "lit";
   return (
     <>
       <button
-        className={classes("chart-rule", marks)}
+        className={classes("chart-rule", tone, selected && "selected", rule.from.length === 0 && "any")}
         aria-label={`Rule ${index + 1}: ${captionOf(rule)}`}
         aria-pressed={selected}
         aria-invalid={wrong}
@@ -93,8 +104,12 @@ function RuleLabel({ data: { machine, index, lines } }: NodeProps<RuleNode>) {
         onFocus={() => select({ rule: index })}
       >
         <span className="chart-priority">{problems.length > 0 ? "!" : index + 1}</span>
-        <span className="chart-caption">{rule.from.length === 0 && <em>{fromAny}</em>}{lines.join("\n")}</span>
+        <span className="chart-caption">
+          {rule.from.length === 0 && <em>{fromAny}</em>}
+          {lines.join("\n")}
+        </span>
       </button>
+      <BreakpointDot point={ruleBreakpoint(machine.name, index)} on={`rule ${index + 1}`} />
       <Handles />
     </>
   );
@@ -106,7 +121,7 @@ function RuleLine({ data }: EdgeProps<ChartEdge>) {
   if (!data) return null;
   const { points, hasHead } = data.line;
   return (
-    <g className={classes("chart-line", { lit, selected })}>
+    <g className={classes("chart-line", lit && "lit", selected && "selected")}>
       <BaseEdge path={roundedPath(points)} interactionWidth={10} />
       {hasHead && <path className="chart-head" d={arrowHead(points)} />}
     </g>

@@ -141,7 +141,7 @@ export class Router {
   // Lines of one `bundle` may run together.
   route(from: Terminal, to: Terminal, bundle: string): Point[] {
     const last =
- this.search(from, to, bundle) ?? this.search({ ...from, side: undefined }, { ...to, side: undefined }, bundle);
+      this.search(from, to, bundle) ?? this.search({ ...from, side: undefined }, { ...to, side: undefined }, bundle);
     if (!last) return [centreOf(from.box), centreOf(to.box)];
     const points: Point[] = [];
     for (let step: Step | null = last; step; step = step.before) {

@@ -1,8 +1,9 @@
 // The behavior's events and their parameters.
 import { useState } from "react";
 import type { Behavior, EventDeclaration } from "../api/document";
+import { IconButton } from "../app/Icon";
 import { change, requireNew } from "./change";
-import { Choice, IconButton, Prompt, TextField } from "./fields";
+import { Choice, Prompt, TextField } from "./fields";
 import { Section, type Summary } from "./Section";
 
 type Parameters = EventDeclaration["parameters"];
@@ -26,8 +27,6 @@ function Fields({ event, types }: { event: EventDeclaration; types: string[] }) 
       const present = behavior.events.find(({ name }) => name === event.name);
       if (!present) return [];
       const parameters = changed(present.parameters);
-      if (new Set(parameters.map(({ name }) => name)).size < parameters.length)
-        throw new Error("Two parameters cannot have one name.");
       return [{ op: "setEvent", behavior: behavior.name, event: { name: event.name, parameters } }];
     });
   const setAt = (index: number, fields: Partial<Parameters[number]>) =>
@@ -48,7 +47,7 @@ function Fields({ event, types }: { event: EventDeclaration; types: string[] }) 
             onChange={(to) => setAt(index, { type: to })}
           />
           <IconButton
-            icon="remove"
+            icon="close"
             label={`Remove parameter ${name}`}
             onClick={() => set((all) => all.toSpliced(index, 1))}
           />

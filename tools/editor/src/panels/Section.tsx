@@ -1,8 +1,9 @@
 // A list of declarations of one kind: a line for each, which opens to its fields.
 import { type ReactNode, useState } from "react";
 import type { Declared } from "../api/document";
+import { IconButton } from "../app/Icon";
 import { remove, rename } from "./change";
-import { Heading, IconButton, Prompt, Row, TextField } from "./fields";
+import { Heading, Prompt, Row, TextField } from "./fields";
 
 export interface Summary {
   name: string;
@@ -49,7 +50,7 @@ export function Section<Item extends { name: string }>(props: Props<Item>) {
   return (
     <section aria-label={title}>
       <Heading title={title}>
-        <IconButton icon="add" label={`Add ${what}`} onClick={() => setAdding(true)} />
+        <IconButton icon="plus" label={`Add ${what}`} onClick={() => setAdding(true)} />
       </Heading>
       <ul className="form-list">
         {items.map((item, index) => {
@@ -70,7 +71,7 @@ export function Section<Item extends { name: string }>(props: Props<Item>) {
                   <SummaryLine {...summarize(item)} />
                 </button>
                 <IconButton
-                  icon="remove"
+                  icon="close"
                   label={`Remove ${what} ${item.name}`}
                   onClick={() => remove(what, item.name)}
                 />

@@ -1,10 +1,11 @@
 // The files that the behavior uses, and what it sees of their declarations.
 import { useId, useState } from "react";
 import type { Behavior } from "../api/document";
+import { IconButton } from "../app/Icon";
 import { useEditor } from "../app/store";
 import { change } from "./change";
 import { eventSummary } from "./Events";
-import { Heading, IconButton, Prompt } from "./fields";
+import { Heading, Prompt } from "./fields";
 import { machineSummary } from "./Machines";
 import { relativePath, resolvedPath } from "./paths";
 import { SummaryLine } from "./Section";
@@ -25,7 +26,7 @@ export function Uses({ behavior }: { behavior: Behavior }) {
   return (
     <section aria-label="Uses">
       <Heading title="Uses">
-        <IconButton icon="add" label="Use a file" onClick={() => setAdding(true)} />
+        <IconButton icon="plus" label="Use a file" onClick={() => setAdding(true)} />
       </Heading>
       <ul className="form-list">
         {behavior.uses.map((used, index) => (
@@ -38,7 +39,7 @@ export function Uses({ behavior }: { behavior: Behavior }) {
               <SummaryLine name={used} detail="" colour="var(--type-other)" />
             </button>
             <IconButton
-              icon="remove"
+              icon="close"
               label={`Stop using ${used}`}
               onClick={() => setUses((uses) => uses.filter((other) => other !== used))}
             />

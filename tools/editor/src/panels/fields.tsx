@@ -1,6 +1,5 @@
 // The controls that the panels, the chart's inspector and the run are made of.
 import { type ReactNode, useRef, useState } from "react";
-import { Icon, type IconName } from "./icons";
 import "./fields.css";
 
 interface TextProps {
@@ -122,29 +121,6 @@ export function Check({ label, checked, onChange, disabled }: CheckProps) {
       />
       {label}
     </label>
-  );
-}
-
-interface IconButtonProps {
-  icon: IconName;
-  label: string;
-  onClick(): unknown;
-  shortcut?: string;
-  disabled?: boolean;
-}
-
-export function IconButton({ icon, label, onClick, shortcut, disabled }: IconButtonProps) {
-  return (
-    <button
-      className="quiet form-icon-button"
-      aria-label={label}
-      aria-keyshortcuts={shortcut}
-      title={shortcut ? `${label} (${shortcut})` : label}
-      disabled={disabled}
-      onClick={() => onClick()}
-    >
-      <Icon name={icon} />
-    </button>
   );
 }
 

@@ -1,6 +1,7 @@
 // The breakpoints of all files, to be taken away.
 import type { Breakpoint } from "../api/run";
-import { Heading, IconButton } from "../panels/fields";
+import { IconButton } from "../app/Icon";
+import { Heading } from "../panels/fields";
 import { breakpointKey, useRun } from "./store";
 
 const describe = (point: Breakpoint) =>
@@ -18,7 +19,7 @@ export function Breakpoints() {
             <span className="decl-dot" style={{ background: "var(--error)" }} />
             <span className="form-clip">{describe(point)}</span>
             <IconButton
-              icon="remove"
+              icon="close"
               label={`Remove the breakpoint ${describe(point)}`}
               onClick={() => useRun.getState().toggleBreakpoint(point)}
             />

@@ -10,7 +10,7 @@ function nameOf({ key, code }: KeyboardEvent, named: string[]): string {
 }
 
 export function Keys() {
-  const keys = useRun((run) => run.state.keys);
+  const keys = useRun((run) => run.state.keys).map((key) => key.charAt(0).toUpperCase() + key.slice(1));
   // By what holds each key down, since Shift may change a key's name before it comes up.
   const held = useRef(new Map<string, string>());
 

@@ -1,8 +1,7 @@
 // The controls of the run, for the top bar.
 import { useEffect, useState } from "react";
+import { Icon, IconButton } from "../app/Icon";
 import { useEditor } from "../app/store";
-import { IconButton } from "../panels/fields";
-import { Icon } from "../panels/icons";
 import { relativePath } from "../panels/paths";
 import { usePlayable } from "./playable";
 import { start, useSession } from "./session";
@@ -88,7 +87,7 @@ export function RunBar() {
         onClick={() => step("stepTick")}
       />
       <IconButton
-        icon="node"
+        icon="step"
         label="Step a node"
         shortcut="F10"
         disabled={cannotStep}

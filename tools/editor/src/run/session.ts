@@ -2,7 +2,11 @@
 import { useEffect } from "react";
 import { api } from "../api/client";
 import type { Draft } from "../api/document";
+import type { RunState } from "../api/run";
 import { type Editor, inTurn, useEditor } from "../app/store";
+import { showInChart } from "../chart/selection";
+import { shownBehavior } from "../panels/change";
+import { ruleNode } from "./lit";
 import { useRun } from "./store";
 
 const pollMilliseconds = 100;
@@ -64,21 +68,39 @@ function useInstanceOfShown() {
   useEffect(() => {
     const { state, watch, setWatch } = useRun.getState();
     const watched = state.instances.find(({ name }) => name === watch);
-    const isAtBreakpoint = state.at !== null && state.at.instance === watch;
+    const isAtBreakpoint = watch !== null && (state.at ?? state.entered)?.instance === watch;
     if (fitting !== undefined && watched?.behavior !== behavior && !isAtBreakpoint) setWatch(fitting);
   }, [behavior, fitting]);
 }
 
+async function showEntered({ instance, machine, state }: NonNullable<RunState["entered"]>) {
+  const { behavior, show } = useEditor.getState();
+  const owner = useRun.getState().state.instances.find(({ name }) => name === instance);
+  if (owner && owner.behavior !== behavior?.name) await show(owner.file, owner.behavior);
+  if (shownBehavior()?.machines.some(({ name }) => name === machine)) showInChart(machine, { state });
+}
+
+// A rule is shown in the chart, unless the user is in a graph that has it as a node.
+async function showNode({ file, graph, node }: NonNullable<RunState["at"]>) {
+  const wasInChart = useEditor.getState().tab === "chart";
+  await useEditor.getState().show(file, graph, node);
+  if (!wasInChart && useEditor.getState().graph?.nodes.some(({ id }) => id === node)) return;
+  for (const { name, rules } of shownBehavior()?.machines ?? []) {
+    const rule = rules.findIndex((_, index) => ruleNode(name, index) === node);
+    if (rule >= 0) showInChart(name, { rule });
+  }
+}
+
 export async function showStop() {
   const { state, setWatch } = useRun.getState();
-  if (!state.at) return;
-  const { file, graph, node, instance } = state.at;
+  const instance = (state.at ?? state.entered)?.instance;
   if (instance) setWatch(instance);
-  await useEditor.getState().show(file, graph, node);
+  if (state.at) await showNode(state.at);
+  else if (state.entered) await showEntered(state.entered);
 }
 
 function useFollowStop() {
-  const stop = useRun(({ state }) => state.at && JSON.stringify([state.at, state.tick]));
+  const stop = useRun(({ state: { at, entered, tick } }) => (at ?? entered) && JSON.stringify([at, entered, tick]));
   useEffect(() => void showStop(), [stop]);
 }
 

@@ -1,8 +1,9 @@
 // The run as the page knows it. An answer leaves the parts that have not changed as they are, so that a component
 // which selects one is not drawn again at each poll.
 import { create } from "zustand";
-import { api } from "../api/client";
+import { api, ServerLost } from "../api/client";
 import type { Breakpoint, Command, RunState } from "../api/run";
+import { useEditor } from "../app/store";
 import { Afterglow } from "./lit";
 
 export type Move = RunState["moves"][number];
@@ -16,6 +17,7 @@ export interface Run {
   breakpoints: Breakpoint[];
   lit: ReadonlySet<string>; // Look up `nodeKey` and `wireKey` of lit.ts.
   activeStates: Record<string, string[]>; // By machine: the global ones, and those of the watched instance.
+  reloadedAt: number | null; // The tick of the last reload that changed the run.
   failure: string | null; // Why the last command was refused.
 
   send(command?: Command): Promise<boolean>; // With no command, it only asks for news. False if it is refused.
@@ -74,20 +76,21 @@ export const useRun = create<Run>((set, get) => {
   const afterglow = new Afterglow();
   let queue: Promise<unknown> = Promise.resolve();
   let logged = 0;
+  let answeredWatch: string | null = null;
 
-  function take(answer: RunState, isFresh: boolean, command?: Command) {
+  function take(answer: RunState, isWhole: boolean) {
     const before = get();
     // While the run stands still, what ran last stays lit.
     const moved = answer.ran.length > 0 || answer.tick !== before.state.tick;
-    if (isFresh || answer.status === "none" || (moved && before.state.status !== "playing")) afterglow.clear();
-    if (command?.op !== "scrub") afterglow.add(answer.ran, performance.now());
+    if (isWhole || answer.status === "none" || (moved && before.state.status !== "playing")) afterglow.clear();
+    afterglow.add(answer.ran, performance.now());
     if (answer.status === "playing") afterglow.fade(performance.now());
     const machines = [...answer.globals.machines, ...(answer.watched?.machines ?? [])];
     const lines = answer.log.map((line) => ({ ...line, serial: logged++ }));
     set({
       state: keepEqualParts(before.state, answer),
-      log: appended(isFresh ? [] : before.log, lines, mostLogLines),
-      moves: appended(isFresh ? [] : before.moves, answer.moves, mostMoves),
+      log: appended(isWhole ? [] : before.log, lines, mostLogLines),
+      moves: appended(isWhole ? [] : before.moves, answer.moves, mostMoves),
       lit: afterglow.keys(before.lit),
       activeStates: keepEqualParts(before.activeStates, Object.fromEntries(machines.map((m) => [m.name, m.active]))),
     });
@@ -96,14 +99,21 @@ export const useRun = create<Run>((set, get) => {
   async function ask(command?: Command): Promise<boolean> {
     const { state, watch } = get();
     try {
-      let answer = await api.run({ command, since: state.cursor, watch });
-      const isFresh = answer.generation !== state.generation;
-      if (isFresh && state.cursor !== 0) answer = await api.run({ since: 0, watch });
-      take(answer, isFresh, command);
+      const news = await api.run({ command, since: state.cursor, watch });
+      const isAnew = news.generation !== state.generation;
+      // In a crowd, the moves of instances that are not watched may have been left out.
+      const isWhole = isAnew || watch !== answeredWatch;
+      const whole = isWhole && state.cursor !== 0 ? await api.run({ since: 0, watch }) : news;
+      answeredWatch = watch;
+      if (command?.op === "scrub") afterglow.clear();
+      take({ ...whole, ran: news.ran }, isWhole);
       if (command) set({ failure: null });
+      if (command?.op === "reload") set({ reloadedAt: isAnew ? news.tick : null });
+      else if (isAnew || news.status === "none") set({ reloadedAt: null });
       return true;
     } catch (error) {
-      set({ failure: error instanceof Error ? error.message : String(error) });
+      if (error instanceof ServerLost) useEditor.setState({ serverLost: true });
+      else set({ failure: error instanceof Error ? error.message : String(error) });
       return false;
     }
   }
@@ -116,6 +126,7 @@ export const useRun = create<Run>((set, get) => {
     breakpoints: [],
     lit: new Set(),
     activeStates: {},
+    reloadedAt: null,
     failure: null,
 
     // One at a time, since each answer gives the cursor for the next.
@@ -127,7 +138,6 @@ export const useRun = create<Run>((set, get) => {
 
     setWatch(watch) {
       if (watch === get().watch) return;
-      afterglow.clear();
       set({ watch });
       void get().send();
     },
