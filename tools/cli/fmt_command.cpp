@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "e2e/manifest.hpp"
 #include "schema/project.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/console.hpp"
@@ -14,11 +13,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A game's folders hold other JSON too, which is not ours to touch.
+// A game's folders hold other JSON too, which is not ours to touch. A manifest is the host's to write.
 bool isOurs(const std::string& name) {
   const auto endsWithAny = [&](auto... endings) { return (name.ends_with(endings) || ...); };
-  return name == kManifestName || name == "input.json" ||
-         endsWithAny(".etho.json", ".scene.json", ".scenario.json", ".input.json");
+  return name == "input.json" || endsWithAny(".etho.json", ".scene.json", ".scenario.json", ".input.json");
 }
 
 Result<std::vector<std::string>, std::string> filesAt(const std::string& path) {
