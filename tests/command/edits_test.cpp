@@ -274,10 +274,10 @@ TEST_F(Edits, ToNeighbouringNodesMergeInGit) {
   const auto add = [](std::string_view type, int y) {
     return concat(R"({"op": "addNode", "entry": {"type": ")", type, R"("}, "at": {"x": 200, "y": )", y, "}}");
   };
-  for (const auto& [ours, theirs] :
-       {std::pair(change("a"), change("b")), std::pair(add("Delay", 0), add("Branch", 100))}) {
-    begin(R"("nodes": {"a": {"type": "Log"}, "b": {"type": "Log"}},
-             "editor": {"positions": {"demo": {"a": [0, 0], "b": [0, 100]}}})");
+  for (const auto& [ours, theirs] : {std::pair(change("a"), change("b")), std::pair(change("b"), change("c")),
+                                     std::pair(add("Delay", 0), add("Branch", 100))}) {
+    begin(R"("nodes": {"a": {"type": "Log"}, "b": {"type": "Log"}, "c": {"type": "Log"}},
+             "editor": {"positions": {"demo": {"a": [0, 0], "b": [0, 100], "c": [0, 200]}}})");
     const std::string both = merged(ours, theirs);
     EXPECT_EQ(both, edit(concat(ours, ",", theirs))["text"].get<std::string>());
   }
