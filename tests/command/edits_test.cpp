@@ -12,7 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using testing::HasSubstr;
-using testing::Not;
 using tools::SourceValue;
 
 SourceValue treeOf(const std::string& text) { return tools::SourceTree::read({"", text})->root; }
@@ -246,6 +245,45 @@ TEST_F(Edits, RenamingAVariableLeavesItsNamesakesAlone) {
               HasSubstr("cannot be named"));
 }
 
+TEST_F(Edits, RenamingAStateReachesEachFormOfUseAndEachDeclarationOfAGlobal) {
+  const auto files = [](const std::string& state) {
+    const std::string machine = R"("m": {"scope": "global", "start": "#", "states": ["#", "b"]})";
+    std::array texts = {behavior(R"("machines": {"other": {"states": ["a"]}, )" + machine + R"x(},
+      "clocks": {"game": [{"machine": "m", "state": "#", "scale": 0}]},
+      "transitions": {"m": [{"except": ["#"], "to": "#", "when": "in_state(state = '#', machine = @m)"}],
+                      "other": [{"to": "a", "when": "contains(['#'], current_state('m')) or 'a' == 'b'"}]},
+      "nodes": {"m": {"type": "State machine", "in": {"machine": "m"}},
+        "on": {"type": "On state entered", "in": {"machine": {"from": "m"}}, "out": {"#": "set.#"}},
+        "set": {"type": "Set state", "in": {"machine": "m", "state": {"expr": "select(@on.state != '#', '#', 'b')"}}},
+        "which": {"type": "Switch", "in": {"value": {"from": "on.previous"}}, "out": {"#": []}}})x"),
+                        R"({"uses": ["demo.etho.json", {"name": "twin", "machines": {)" + machine + R"(}}],
+      "steps": [{"set_state": {"m": "#", "demo.other": "a"}}, {"expect": {"log": ["a"], "states": {"m": "#"}}}]})"};
+    for (std::string& text : texts) {
+      for (size_t at = text.find('#'); at != std::string::npos; at = text.find('#')) text.replace(at, 1, state);
+    }
+    return texts;
+  };
+  files_.add(kPath, files("a")[0]);
+  files_.add("a.scenario.json", files("a")[1]);
+  edit(R"({"op": "rename", "what": "state", "machine": "m", "name": "a", "to": "at rest"})");
+  const auto expected = files("at rest");
+  for (const char* key : {"machines", "clocks", "transitions", "nodes"})
+    EXPECT_EQ(part(key), tools::onOneLine(treeOf(expected[0])[key]));
+  EXPECT_EQ(part("steps", "a.scenario.json"), tools::onOneLine(treeOf(expected[1])["steps"]));
+  EXPECT_THAT(part("uses", "a.scenario.json"), HasSubstr(R"("states": ["at rest", "b"])"));
+}
+
+TEST_F(Edits, RenamingALocalThatASharedFunctionNamesRenamesItsCallersToo) {
+  begin(R"("variables": {"hp": {"type": "int"}}, "functions": {"left": {"returns": "int", "value": {"expr": "hp"}}})");
+  for (const auto& [name, says] : {std::pair("caller", "left()"), std::pair("idler", "hp")}) {
+    files_.add(name, concat(R"({"uses": ["demo.etho.json"], "variables": {"hp": {"type": "int"}},)",
+                            R"("nodes": {"say": {"type": "Log", "in": {"message": {"expr": ")", says, R"("}}}}})"));
+  }
+  edit(R"({"op": "rename", "what": "variable", "name": "hp", "to": "life"})");
+  EXPECT_EQ(part("variables", "caller"), R"({"life": {"type": "int"}})");
+  EXPECT_EQ(part("variables", "idler"), R"({"hp": {"type": "int"}})");
+}
+
 TEST_F(Edits, RenamedStaysValidAndKeepsAnOldSavesValues) {
   begin(R"("variables": {"a": {"type": "int", "value": 7}}, "machines": {"m": {"start": "s", "states": ["s"]}})");
   write(kPath, files_.text(kPath));
@@ -272,7 +310,7 @@ TEST_F(Edits, ToNeighbouringNodesMergeInGit) {
                   R"("}, {"op": "moveNodes", "positions": {")", node, R"(": {"x": 9, "y": 9}}})");
   };
   const auto add = [](std::string_view type, int y) {
-    return concat(R"({"op": "addNode", "entry": {"type": ")", type, R"("}, "at": {"x": 200, "y": )", y, "}}");
+    return concat(R"({"op": "addNode", "entry": {"type": ")", type, R"("}, "at": {"x": 20, "y": )", y, "}}");
   };
   for (const auto& [ours, theirs] : {std::pair(change("a"), change("b")), std::pair(change("b"), change("c")),
                                      std::pair(add("Delay", 0), add("Branch", 100))}) {
