@@ -14,11 +14,11 @@ namespace etho::test {
 namespace {
 
 // Connects or binds.
-bool reach(decltype(connect) how, int socket, int port) {
+bool reach(decltype(connect) how, int socket, int port, unsigned host) {
   sockaddr_in address{};
   address.sin_family = AF_INET;
   address.sin_port = htons(port);
-  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK - 1 + host);
   return how(socket, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
 }
 
@@ -49,7 +49,7 @@ Reply Client::send(const std::string& request, const std::string& body, const He
 
   const int connection = socket(AF_INET, SOCK_STREAM, 0);
   std::string answer;
-  if (reach(connect, connection, port_) && ::send(connection, bytes.data(), bytes.size(), MSG_NOSIGNAL) > 0) {
+  if (reach(connect, connection, port_, 1) && ::send(connection, bytes.data(), bytes.size(), MSG_NOSIGNAL) > 0) {
     std::array<char, 4096> block{};
     for (ssize_t size = 0; (size = read(connection, block.data(), block.size())) > 0;)
       answer.append(block.data(), size);
@@ -60,11 +60,11 @@ Reply Client::send(const std::string& request, const std::string& body, const He
   return {std::stoi(answer.substr(answer.find(' '))), answer.substr(0, gap + 2), answer.substr(gap + 4)};
 }
 
-bool canShare(int port) {
+bool canBind(int port, unsigned host) {
   const int other = socket(AF_INET, SOCK_STREAM, 0);
   const int on = 1;
   for (const int option : {SO_REUSEADDR, SO_REUSEPORT}) setsockopt(other, SOL_SOCKET, option, &on, sizeof on);
-  const bool bound = reach(bind, other, port);
+  const bool bound = reach(bind, other, port, host);
   close(other);
   return bound;
 }

@@ -30,7 +30,7 @@ class Client {
   std::string token_;
 };
 
-// Whether a socket that offers to share can be bound to this port of loopback.
-bool canShare(int port);
+// Whether a socket that offers to share can be bound to this port of 127.0.0.HOST.
+bool canBind(int port, unsigned host);
 
 }  // namespace etho::test

@@ -139,7 +139,8 @@ TEST_F(Edit, HasItsPortToItselfUntilItIsInterrupted) {
   const Client first = serve();
   const std::string port = concat(first.port());
   EXPECT_EQ(first.send("GET /").status, 200);
-  EXPECT_FALSE(canShare(first.port()));
+  EXPECT_FALSE(canBind(first.port(), 1));
+  EXPECT_TRUE(canBind(first.port(), 2));  // So it does not listen on every address.
   const Outcome second = etho({"edit", "game", "--no-open", "--port", port});
   EXPECT_EQ(second.code, 1);
   EXPECT_THAT(second.err, HasSubstr("cannot listen on port " + port));
