@@ -51,7 +51,9 @@ void MockHost::Record::keep(const Call& call) {
 bool MockHost::intercept(const HostCall& made) {
   const Kernel& node = made.node();
   Call call = callOf(made);
-  if (scenario_.nodes().find(node.name)->kind != NodeKind::Pure) made_.keep(call);
+  const NodeType* type = scenario_.nodes().find(node.name);
+  if (type == nullptr) return false;  // A reload has brought it, so no step can name it.
+  if (type->kind != NodeKind::Pure) made_.keep(call);
   const bool mocked = answer(made, call);
   if (!node.isLatent) return mocked;
   pending_.add({made.token(), call.by, node.name});

@@ -32,6 +32,18 @@ std::optional<StepNames::Given> StepNames::find(std::string_view name) const {
   return listed ? std::optional(Given{scene_->behaviors[listed.behavior()].name}) : std::nullopt;
 }
 
+void StepNames::goOnWith(const Program& program) {
+  program_ = &program;
+  for (const auto& [rename, to] : program.saveMap.renames) {
+    if (rename.kind != Rename::Kind::Behavior) continue;
+    for (auto& [first, latest] : renamed_) {
+      if (latest == rename.from) latest = to;
+    }
+    renamed_[rename.from] = to;
+  }
+  std::erase_if(renamed_, [&](const auto& entry) { return program.behaviorsByName.contains(entry.first); });
+}
+
 std::optional<Script::StandIn> StepNames::describe(const Name& name) const {
   const std::string text(name.text);
   if (const size_t mark = text.find('#'); mark != std::string::npos) {
@@ -44,7 +56,8 @@ std::optional<Script::StandIn> StepNames::describe(const Name& name) const {
     if (!behavior(partOf(name, 0, mark))) return std::nullopt;
     return Script::StandIn{text, text.substr(0, mark), serial};
   }
-  if (const std::optional<Given> given = find(text)) return Script::StandIn{text, given->behavior};
+  if (const std::optional<Given> given = find(text))
+    return Script::StandIn{text, lookUp(renamed_, given->behavior).value_or(given->behavior)};
   reporter_.unknown(name, concat("unknown instance ", quote(text)), [&](Suggestion& suggestion) {
     scene_->scene.names.forEachName([&](std::string_view known) { suggestion.consider(known); });
     for (const auto& [known, given] : *roster_) suggestion.consider(known);

@@ -61,7 +61,7 @@ class StepNames {
   Roster roster() const { return roster_; }
   void goBackTo(Roster roster) { roster_ = std::move(roster); }
   void learnFrom(const World& world);
-  void goOnWith(const Program& program) { program_ = &program; }
+  void goOnWith(const Program& program);
   void giveUp() { program_ = nullptr; }
 
   // Leaves it to the world whether a name is free, and of which behavior an instance in a value is.
@@ -79,7 +79,8 @@ class StepNames {
   Directory<Given>& ownRoster();
 
   const Program* program_;
-  const Program* scene_;  // The first, whose scene has named instances.
+  Directory<std::string> renamed_;  // What reloads have come to call behaviors.
+  const Program* scene_;            // The first, whose scene has named instances.
   Reporter& reporter_;
   Roster roster_ = std::make_shared<Directory<Given>>();
   bool trusts_ = false;

@@ -141,6 +141,7 @@ struct HostedWorld {
   etho_world handle = 0;
   void* context = nullptr;
   std::shared_ptr<const LoadedLibrary> settled;
+  std::function<void(const RestoreReport&)> onRestore;
   std::shared_ptr<const LoadedLibrary> incoming;  // During a reload.
   std::unique_ptr<World> owned;  // Null for a scenario's world, which the host can reach only from inside its nodes.
   World* world = nullptr;

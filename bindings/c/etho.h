@@ -405,6 +405,10 @@ etho_status etho_load_save(etho_world world, etho_text save, etho_accept accept,
  * its old one. `report` may be null. */
 etho_status etho_reload(etho_world world, etho_library library, const etho_report** report);
 
+/* The callback hears of each load and reload once it has taken place, and before any flow runs: the time to attach
+ * objects. It is like those of etho_world_options, and may be null. */
+etho_status etho_on_restore(etho_world world, void (*callback)(void* context, const etho_report* report));
+
 /* A snapshot starts empty, reuses its memory each time that it is taken, and may outlive its world. */
 etho_status etho_create_snapshot(etho_snapshot* snapshot);
 etho_status etho_destroy_snapshot(etho_snapshot snapshot);

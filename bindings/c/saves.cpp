@@ -109,6 +109,15 @@ etho_status etho_reload(etho_world world, etho_library library, const etho_repor
   });
 }
 
+etho_status etho_on_restore(etho_world world, void (*callback)(void* context, const etho_report* report)) {
+  return reading(world, [&](World& /*run*/, HostedWorld& hosted) {
+    hosted.onRestore = [callback, context = hosted.context](const RestoreReport& restored) {
+      if (callback != nullptr) callback(context, ReportView(restored).get());
+    };
+    return ETHO_OK;
+  });
+}
+
 etho_status etho_create_snapshot(etho_snapshot* snapshot) {
   return guarded([&] {
     need(snapshot, "snapshot");

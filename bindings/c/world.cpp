@@ -87,6 +87,9 @@ WorldOptions HostedWorld::translate(const etho_world_options* given) {
   const etho_world_options from = given != nullptr ? *given : etho_world_options();
   context = from.context;
   WorldOptions to;
+  to.onRestore = [this](const RestoreReport& restored) {
+    if (onRestore) onRestore(restored);
+  };
   to.context = this;
   to.limits = limitsOf(from, settled ? settled->library.program().scene.limits : Limits());
   to.onError = onErrorOf(from);

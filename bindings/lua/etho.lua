@@ -284,6 +284,10 @@ local function makeCallbacks()
     suspend = postponing("void (*)(void*, const etho_error*)", function(context, problem)
       tell(context, "onSuspend", problem.instance, ffi.string(problem.report))
     end),
+    restore = postponing("void (*)(void*, const etho_report*)", function(context, report)
+      local onRestore = recall(context).options.onRestore
+      onRestore(reportOf(report))
+    end),
     start = postponing("void (*)(void*, etho_instance)", function(context, instance)
       tell(context, "onStart", instance)
     end),
@@ -343,7 +347,7 @@ function Library:state(behavior, machine, name)
 end
 
 -- Options: onError ("stop" or "isolate"), limits, seed, onLog(line), onStart(instance), onEnd(instance, object),
--- onMove(instance, from, to) and onSuspend(instance, report).
+-- onMove(instance, from, to), onSuspend(instance, report) and onRestore(report).
 function Library:world(options)
   options = options or {}
   local world = setmetatable({ options = options, objects = {} }, World)
@@ -360,6 +364,7 @@ function Library:world(options)
     on_move = options.onMove and callbacks.move,
     on_suspend = callbacks.suspend,
   }))
+  if options.onRestore then check(C.etho_on_restore(world.handle, callbacks.restore)) end
   return world
 end
 

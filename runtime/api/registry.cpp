@@ -130,6 +130,7 @@ NodeDeclaration& NodeDeclaration::lower(std::function<void(FlowLowering&)> lower
   type_.lower = std::move(lower);
   if (!type_.overloads.empty()) return *this;
   std::vector<Type> inputs;
+  inputs.reserve(type_.inputs.size());
   for (const Input& declared : type_.inputs) inputs.push_back(declared.type);
   return accepts(std::move(inputs));
 }

@@ -260,6 +260,7 @@ TermId Typing::converted(TermId term, Type type) {
     return from.type == type ? term : add(Kind::Component, type, {&term, 1});  // The bits stay.
 
   std::vector<TermId> items;
+  items.reserve(from.operands.size);
   for (uint32_t i = 0; i < from.operands.size; ++i) {
     items.push_back(converted(graph_.operands[from.operands.first + i], type.item()));
   }

@@ -38,8 +38,8 @@ class ValueReader {
   void finish();
 
  private:
-  bool plan(std::string_view saved, Conversion& conversion);
-  void planStruct(Part savedFields, Conversion& conversion);
+  bool plan(std::string_view saved, Conversion& planned);
+  void planStruct(Part savedFields, Conversion& planned);
   void readFields(const Conversion& conversion, Part part, Slot* slots);
   void readReference(const Conversion& conversion, Part part, Slot& slot);
   void readContents(const Conversion& conversion, Part part, Slot& slot);

@@ -100,7 +100,7 @@ Time WaitReader::dueOf(Part saved, Row row) const {
               : kNever;
 }
 
-bool WaitReader::isHeld(Part saved, Row row) const {
+bool WaitReader::isHeld(Part saved, Row row) {
   if (saved.flag("held") && !row.is(&Chunk::suspended)) saved["held"].fail("its instance is not suspended");
   return saved.flag("held");
 }

@@ -40,10 +40,10 @@ class WaitReader {
   void findFlow(size_t index);
   std::optional<Visit> findVisit(Part saved, Row row);
   Time dueOf(Part saved, Row row) const;
-  bool isHeld(Part saved, Row row) const;
+  static bool isHeld(Part saved, Row row);
   void putBackTimer(Part saved, Row row);
   void putBackFlow(size_t index);
-  void beginNewTimers(BehaviorId behavior, const Directory<SavedTimer>& saved);
+  void beginNewTimers(BehaviorId id, const Directory<SavedTimer>& saved);
 
   Restoring& restoring_;
   Store& store_;

@@ -9,7 +9,7 @@
 #include "runtime/world/options.hpp"
 
 namespace spdlog {
-class logger;
+class logger;  // NOLINT(readability-identifier-naming)
 }
 
 namespace etho {

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "runtime/code/kernel.hpp"
+#include "runtime/save/report.hpp"
 #include "runtime/value/error.hpp"
 #include "schema/limits.hpp"
 
@@ -45,6 +46,9 @@ struct WorldOptions {
   std::function<void(Instance, void* object)> onEnd;
 
   std::function<void(const StateChange&)> onMove;
+
+  // Hears of each load and reload once it has taken place, and before any flow runs: the time to attach objects.
+  std::function<void(const RestoreReport&)> onRestore;
 
   // Hears of each error that suspends an instance.
   std::function<void(const Error&)> onSuspend;

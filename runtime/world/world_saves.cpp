@@ -13,6 +13,8 @@ namespace {
 // Between interrupt(), which any thread may call, and the exchange of a world's simulation.
 std::mutex exchangeMutex;
 
+constexpr uint64_t kUntilToldOtherwise = UINT64_MAX;
+
 // Runs `body`, which leaves the simulation as it is. Nothing that it calls can change the world meanwhile.
 template <class Body>
 auto attempt(Simulation& simulation, const Document* document, Body body) -> Result<decltype(body()), Error> {
@@ -74,6 +76,8 @@ struct World::Successor {
 
 void World::exchange(std::unique_ptr<Simulation> simulation) {
   simulation->store().host.world = this;
+  if (simulation_->store().host.resimulatesUntil == kUntilToldOtherwise)
+    simulation->store().host.resimulatesUntil = kUntilToldOtherwise;
   if (observer_) simulation->observe(observer_.get());
   const std::lock_guard lock(exchangeMutex);
   simulation_.swap(simulation);
@@ -89,6 +93,7 @@ Result<RestoreReport, Error> World::goOnWith(Successor& next, std::string_view s
   const Status status = simulation_->goOn([&] {
     if (observer_) observer_->load(save, beginsAnew);
     simulation_->phases().refreshControls();
+    if (const auto& onRestore = simulation_->options().onRestore) onRestore(next.report);
     for (const auto& [machine, row, state, mode] : next.reentries)
       simulation_->store().setState(*machine, row, state, mode);
   });
@@ -170,7 +175,7 @@ Status World::rollBack(const Snapshot& to) {
 bool World::isResimulating() const { return simulation_->store().host.isResimulating(); }
 
 void World::setResimulating(bool resimulating) {
-  simulation_->store().host.resimulatesUntil = resimulating ? UINT64_MAX : 0;
+  simulation_->store().host.resimulatesUntil = resimulating ? kUntilToldOtherwise : 0;
 }
 
 }  // namespace etho
