@@ -4,9 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <set>
 
@@ -14,6 +11,7 @@
 #include "runtime/code/program.hpp"
 #include "schema/text.hpp"
 #include "tests/unit/generator.hpp"
+#include "tests/unit/seeds.hpp"
 #include "tests/unit/threads.hpp"
 
 namespace etho::test {
@@ -88,29 +86,7 @@ bool same(const Value& a, const Value& b) {
   });
 }
 
-// The one limit that generated scenes meet and that may trip late (rule 7.3). The loop that trips it logs nothing.
-bool ranOutOfSteps(const Error* error) { return error != nullptr && error->hint.find("'steps'") != std::string::npos; }
-
-std::string describe(const Error* error) {
-  if (error == nullptr) return "no error";
-  const std::string node = ranOutOfSteps(error) ? "" : concat(error->behavior, ".", error->node);
-  return concat(name(error->code), " of '", error->instance, "' at '", node, "': ", error->message);
-}
-
-std::string contrast(std::string_view what, std::string_view expected, std::string_view actual) {
-  return concat(what, " should be\n  ", expected, "\nbut is\n  ", actual);
-}
-
 // Each of these gives the first difference, or "".
-
-std::string compareLogs(std::string_view expected, std::string_view actual) {
-  if (expected == actual) return "";
-  const std::string_view alike(expected.begin(), std::ranges::mismatch(expected, actual).in1);
-  const size_t begin = alike.rfind('\n') + 1;
-  const auto lineOf = [&](std::string_view log) { return log.substr(begin, log.find('\n', begin) - begin); };
-  return contrast(concat("line ", std::ranges::count(alike, '\n') + 1, " of the log"), lineOf(expected),
-                  lineOf(actual));
-}
 
 // With no instance, the globals.
 std::string compareValues(const World& expected, const World& actual, Instance instance,
@@ -206,41 +182,15 @@ std::string firstFault(const Files& files, Coverage& coverage) {
   return "";
 }
 
-// Returns the scenario's path.
-std::string save(const Files& files, uint64_t seed) {
-  const std::filesystem::path folder = std::filesystem::path(testing::TempDir()) / concat("etho-seed-", seed);
-  std::filesystem::create_directories(folder);
-  for (const auto& [path, text] : files) std::ofstream(folder / path, std::ios::binary) << text;
-  return (folder / kMainFile).string();
-}
-
-std::pair<uint64_t, uint64_t> seedRange() {
-  const char* setting = std::getenv("ETHO_SEEDS");
-  if (setting == nullptr) return {1, kUsualSeeds};
-  const std::string range = setting;
-  return {std::stoull(range), std::stoull(range.substr(range.find('-') + 1))};
-}
-
 TEST(SameResults, OnEveryPath) {
-  const auto [first, last] = seedRange();
-  ASSERT_LE(first, last) << "ETHO_SEEDS is one seed, or FIRST-LAST";
   Coverage coverage;
-  for (uint64_t seed = first; seed <= last; ++seed) {
-    const Files files = generateScenario(seed);
-    const std::string path = save(files, seed);  // Beforehand, so that it is there after a crash too.
-    const std::string fault = firstFault(files, coverage);
-    if (fault.empty()) {
-      std::error_code ignored;  // Another build may be running the same seed.
-      std::filesystem::remove_all(std::filesystem::path(path).parent_path(), ignored);
-    } else {
-      ADD_FAILURE() << "seed " << seed << ": " << fault << "\nto replay it: etho run [--plain] " << path;
-    }
-  }
+  const bool areEnough =
+      checkSeeds(kUsualSeeds, [&](const Files& files, uint64_t /*seed*/) { return firstFault(files, coverage); });
   std::cout << coverage.scenarios << " scenarios: " << coverage.mostlyWide << " ran mostly wide, " << coverage.blocked
             << " were blocked in a wide run, " << coverage.threaded[2] << " ran on 2 threads, " << coverage.threaded[3]
             << " on 3, and " << coverage.stopped << " stopped with " << coverage.errors.size() << " kinds of error\n";
 
-  if (last - first + 1 < kUsualSeeds) return;  // Too few to tell.
+  if (!areEnough) return;
   EXPECT_GT(coverage.mostlyWide, coverage.scenarios / 2);
   EXPECT_GT(coverage.blocked, coverage.scenarios / 4);
   EXPECT_GT(coverage.threaded[2], coverage.scenarios / 50);
