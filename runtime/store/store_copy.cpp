@@ -3,6 +3,21 @@
 
 namespace etho {
 
+void dropMail(Store& store, Mail& mail) {
+  size_t first = 0;
+  for (const Message& message : mail.messages) {
+    if (message.kind >= Message::Kind::Start) continue;
+    const Event& event = store.program.events[message.event];
+    for (const uint32_t slot : event.references) {
+      if (first + slot < mail.arguments.size())
+        store.heap.release(mail.arguments[first + slot]);  // Memory can run out.
+    }
+    first += event.width + (message.kind == Message::Kind::Complete ? 1 : 0);
+  }
+  mail.messages.clear();
+  mail.arguments.clear();
+}
+
 void StoreCopy::forEachReference(Store& store, auto visit) {
   const Program& program = store.program;
   for (const auto& [name, id] : program.globalVariables) {
@@ -56,15 +71,14 @@ void StoreCopy::take(Store& store) {
   of_ = store.self_;
 }
 
-// Lets go of all that the store owns. What was on its way when an error stopped it is left to the end of its heap.
+// Lets go of all that the store owns.
 void StoreCopy::empty(Store& store) {
   forEachReference(store, [&](Slot& reference) { store.heap.release(std::exchange(reference, 0)); });
   store.schedule.forEach([&](WaitId id) { store.heap.release(std::exchange(store.schedule[id].frames, 0)); });
   store.emptyRegisters();
   store.heap.release(std::exchange(store.fixed(kKey), 0));
   store.moves.clear();
-  store.mail.messages.clear();
-  store.mail.arguments.clear();
+  dropMail(store, store.mail);
   store.disturbed_.clear();
   store.forksEntered_.clear();
 }

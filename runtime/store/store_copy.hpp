@@ -7,6 +7,9 @@
 
 namespace etho {
 
+// For mail that an error has kept from being delivered.
+void dropMail(Store& store, Mail& mail);
+
 class StoreCopy {
  public:
   StoreCopy() = default;

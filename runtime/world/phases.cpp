@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/store/store_copy.hpp"
 #include "schema/text.hpp"
 
 namespace etho {
@@ -116,8 +117,7 @@ void Phases::settle() {
 }
 
 void Phases::replan() {
-  round_.messages.clear();
-  round_.arguments.clear();
+  dropMail(store_, round_);
   ticking_.clear();
   hearing_.forgetRound();
   settle();
@@ -201,7 +201,7 @@ void Phases::deliverMessages() {
   for (rounds_.restart(); !mail.messages.empty();) {
     beginRound();
     std::swap(round_, mail);
-    const Slot* arguments = round_.arguments.data();
+    Slot* arguments = round_.arguments.data();
     for (const Message& message : round_.messages) {
       if (message.kind == Message::Kind::Start) {
         for (uint64_t later = 0; later <= message.more; ++later) {
@@ -212,7 +212,9 @@ void Phases::deliverMessages() {
         end(store_.find(message.to));
       } else {
         deliverEvent(message, arguments);
-        arguments += store_.program.events[message.event].width + (message.kind == Message::Kind::Complete ? 1 : 0);
+        const Event& event = store_.program.events[message.event];
+        for (const uint32_t slot : event.references) arguments[slot] = 0;  // If an error follows, the rest are dropped.
+        arguments += event.width + (message.kind == Message::Kind::Complete ? 1 : 0);
       }
     }
     store_.budget.refund(Store::bytesOf(round_));

@@ -23,6 +23,7 @@ auto attempt(Simulation& simulation, const Document* document, Body body) -> Res
   };
   if (const Status free = simulation.notBusy(); !free) return Failure{free.error()};
   const Simulation::Pause pause(simulation);
+  simulation.store().beginCall();
   try {
     return body();
   } catch (const BadPart& bad) {
@@ -85,8 +86,10 @@ void World::interrupt() {
 }
 
 Result<RestoreReport, Error> World::goOnWith(Successor& next, std::string_view save, bool beginsAnew) {
+  const bool wasInterrupted = simulation_->store().interrupted;
   exchange(std::move(next.simulation));
   const Status status = simulation_->goOn([&] {
+    if (wasInterrupted) interrupt();
     if (observer_) observer_->load(save, beginsAnew);
     simulation_->phases().refreshControls();
     for (const auto& [machine, row, state, mode] : next.reentries)

@@ -275,6 +275,7 @@ constexpr const char* kBusy = R"x(
   "variables": {"words": {"type": "text"}, "zero": {"type": "int"}},
   "machines": {"mood": {"start": "calm", "states": ["calm", "cross"]}},
   "transitions": {"mood": [{"from": "calm", "to": "cross", "after": 0.2}, {"to": "calm", "after": 0.1}]},
+  "events": {"fail": {"why": "text"}},
   "nodes": {
     "timer": {"type": "On timer", "in": {"seconds": 0.3}, "then": "each"},
     "each": {"type": "For each", "in": {"list": {"expr": "[to_text(zero), to_text(time())]"}}, "out": {"body": "fork"}},
@@ -282,8 +283,9 @@ constexpr const char* kBusy = R"x(
     "rest": {"type": "Delay", "in": {"seconds": 0.2}},
     "poll": {"type": "Wait until", "in": {"condition": {"expr": "zero > 0"}, "timeout": 0.1}},
     "note": {"type": "Set variable", "in": {"variable": "words", "value": {"text": "{self()} {@each.item}"}}},
-    "fail": {"type": "On key down", "then": "walk"},
-    "walk": {"type": "For each", "in": {"list": {"expr": "split(@fail.key, ' ')"}}, "out": {"body": "divide"}},
+    "fail": {"type": "On event", "in": {"event": "fail"}, "then": ["echo", "walk"]},
+    "echo": {"type": "Broadcast event", "in": {"event": "fail"}, "with": {"why": {"text": "{@fail.why}{words}"}}},
+    "walk": {"type": "For each", "in": {"list": {"expr": "split(@fail.why, ' ')"}}, "out": {"body": "divide"}},
     "divide": {"type": "Log", "in": {"message": {"text": "{@walk.item} {div(1, zero)}"}}}})x";
 
 TEST(Rollback, AllocatesNothingOnceWarm) {
@@ -308,7 +310,7 @@ TEST(Rollback, StaysWithinTheLimitOnMemoryEvenAfterErrors) {
   Snapshot snapshot;
   for (int round = 0; round < 1500; ++round) {
     ASSERT_TRUE(world.snapshot(snapshot) && world.tick(0.1) && world.tick(0.1)) << round;
-    ASSERT_FALSE(world.keyDown("Left Shift"));
+    ASSERT_FALSE(world.broadcast(world.library().event<std::string>("fail"), "no reason at all"));
     ASSERT_EQ(world.error()->code, ErrorCode::DivisionByZero) << round;
     ASSERT_TRUE(world.rollBack(snapshot)) << round;
   }
@@ -331,6 +333,15 @@ TEST_F(HostSaves, AWatchdogInterruptsAFlowThatAReloadBegins) {
     for (int load = 0; load < 10; ++load) EXPECT_EQ(world.load(save).error().code, ErrorCode::Interrupted);
   }
   ASSERT_NE(world.error(), nullptr);
+}
+
+TEST_F(HostSaves, OneInterruptIsEnoughHoweverEarlyInAReload) {
+  World world(libraryOf(kActor), options);
+  ASSERT_TRUE(world.spawn("actor") && world.keyDown("P"));
+  act = [&](Self /*self*/) { world.interrupt(); };
+  const auto report = world.reload(libraryOf(kEndless));
+  ASSERT_FALSE(report);
+  EXPECT_EQ(report.error().code, ErrorCode::Interrupted);
 }
 
 }  // namespace
