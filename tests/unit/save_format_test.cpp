@@ -202,6 +202,8 @@ TEST_F(SaveBytes, DeepNestingAndFalseSizesAreRefused) {
     return all;
   };
   const std::string member = "\xA1\x61k";  // A CBOR map, up to its one value.
+  const std::string bytesInPieces(1, 0x5F);
+  const std::string textInPieces(1, 0x7F);
   const std::string huge = "\x7F\xFF\xFF\xFF\xFF\xFF\xFF\xFF";
   const std::string saves[] = {repeated("["),
                                repeated(R"({"k":)"),
@@ -210,15 +212,15 @@ TEST_F(SaveBytes, DeepNestingAndFalseSizesAreRefused) {
                                member + repeated("\x81"),
                                member + repeated("\x9F"),
                                member + repeated("\xC6"),
-                               member + repeated("\x7F"),
-                               member + repeated("\x5F"),
-                               "\xA1" + repeated("\x7F"),
-                               "\xBF" + repeated("\x7F"),
-                               member + "\x82\x01" + repeated("\x7F"),
-                               member + "\x82\x80" + repeated("\x5F"),
+                               member + repeated(textInPieces),
+                               member + repeated(bytesInPieces),
+                               "\xA1" + repeated(textInPieces),
+                               "\xBF" + repeated(textInPieces),
+                               member + "\x82\x01" + repeated(textInPieces),
+                               member + "\x82\x80" + repeated(bytesInPieces),
                                member + "\x9B" + huge,
-                               member + "\x7B" + huge,
-                               member + "\x5B" + huge,
+                               member + char{0x7B} + huge,
+                               member + char{0x5B} + huge,
                                "\xBB" + huge};
   for (const std::string& save : saves) EXPECT_THAT(refusalOf(save), HasSubstr("bad-save")) << &save - saves;
 }

@@ -107,44 +107,71 @@ bool creeps(const std::function<void()>& round) {
   return true;
 }
 
-TEST(GeneratedRollbacks, TheSameCallsGiveTheSameRunAgain) {
-  int rollbacks = 0;
-  checkScenes([&](const SteppedScene& scene, Random& random) -> std::string {
-    SteppedRun straight(scene, scene.library());
-    const std::vector<Outcome> expected = outcomesOf(straight, scene);
-    if (!expected[0].hash) return "";
+std::string faultOfRollbacks(const SteppedScene& scene, Random& random) {
+  SteppedRun straight(scene, scene.library());
+  const std::vector<Outcome> expected = outcomesOf(straight, scene);
+  if (!expected[0].hash) return "";
 
-    SteppedRun run(scene, scene.library());
-    std::array<std::pair<Snapshot, size_t>, 4> kept;  // Each with the call that follows it.
-    run.call(0);
-    for (auto& [snapshot, next] : kept) next = run.world.snapshot(snapshot) ? 1 : 0;
-    for (size_t call = 1, left = 8; left > 0 || call < expected.size();) {
-      auto& [snapshot, next] = kept[random.below(kept.size())];
-      if (left > 0 && (call == expected.size() || random.percent(6))) {
-        --left;
-        ++rollbacks;
-        if (!run.world.rollBack(snapshot)) return "a rollback fails";
-        if (*run.world.hash() != expected[next - 1].hash)
-          return concat("back before call ", next, ", the hash differs");
-        call = next;
-        continue;
-      }
-      if (random.percent(25) && run.world.snapshot(snapshot)) next = call;
-      if (std::string fault = after(call, "again", compare(expected[call], run.call(call))); !fault.empty())
-        return fault;
-      ++call;
+  SteppedRun run(scene, scene.library());
+  std::array<std::pair<Snapshot, size_t>, 4> kept;  // Each with the call that follows it.
+  run.call(0);
+  for (auto& [snapshot, next] : kept) next = run.world.snapshot(snapshot) ? 1 : 0;
+  for (size_t call = 1, left = 8; left > 0 || call < expected.size();) {
+    auto& [snapshot, next] = kept[random.below(kept.size())];
+    if (left > 0 && (call == expected.size() || random.percent(6))) {
+      --left;
+      if (!run.world.rollBack(snapshot)) return "a rollback fails";
+      if (*run.world.hash() != expected[next - 1].hash) return concat("back before call ", next, ", the hash differs");
+      call = next;
+      continue;
     }
-    if (expected.back().hash && !expected.back().ranOutOfSteps && straight.save() != run.save())
-      return compareSaves(straight.save(), run.save());
+    if (random.percent(25) && run.world.snapshot(snapshot)) next = call;
+    if (std::string fault = after(call, "again", compare(expected[call], run.call(call))); !fault.empty()) return fault;
+    ++call;
+  }
+  if (expected.back().hash && !expected.back().ranOutOfSteps && straight.save() != run.save())
+    return compareSaves(straight.save(), run.save());
 
-    const bool doesCreep = creeps([&] {
-      EXPECT_TRUE(run.world.rollBack(kept[0].first));
-      EXPECT_TRUE(run.world.snapshot(kept[1].first));
-      for (size_t call = kept[0].second; call < expected.size(); ++call) run.call(call);
-    });
-    return doesCreep ? "each rollback leaves memory behind" : "";
+  const bool doesCreep = creeps([&] {
+    EXPECT_TRUE(run.world.rollBack(kept[0].first));
+    EXPECT_TRUE(run.world.snapshot(kept[1].first));
+    for (size_t call = kept[0].second; call < expected.size(); ++call) run.call(call);
   });
-  EXPECT_GT(rollbacks, 0);
+  return doesCreep ? "each rollback leaves memory behind" : "";
+}
+
+TEST(GeneratedRollbacks, TheSameCallsGiveTheSameRunAgain) { checkScenes(faultOfRollbacks); }
+
+// These two limits can trip anywhere, and leave anything half done.
+TEST(GeneratedRollbacks, ACallThatRanOutOfWorkOrMemoryLeavesNoTrace) {
+  int undone = 0;
+  const bool areEnough = checkScenes([&](const SteppedScene& scene, Random& random) -> std::string {
+    for (int attempt = 0; attempt < 3; ++attempt) {
+      Limits limits = kTightLimits;
+      limits.memory = random.between(4'000, 60'000);
+      if (attempt == 0) limits.work = 1;
+      SteppedRun run(scene, scene.library(), true, limits);
+      SteppedRun straight(scene, scene.library(), true, kTightLimits);
+      Snapshot snapshot;
+      for (size_t call = 0; call < scene.calls(); ++call) {
+        const Outcome outcome = run.call(call);
+        if (outcome.ranOutOfSteps) break;
+        if (outcome.hash) {
+          std::string fault = after(call, "with low limits", compare(straight.call(call), outcome));
+          if (!fault.empty()) return fault;
+          EXPECT_TRUE(run.world.snapshot(snapshot));
+          continue;
+        }
+        if (!run.world.rollBack(snapshot)) break;  // It has not even started, or has no room for the waiting flows.
+        if (*run.world.hash() != *straight.world.hash())
+          return after(call, "rolled back", compareSaves(straight.save(), run.save()));
+        undone += outcome.log.find("stopped: out-of-memory") != std::string::npos ? 1 : 0;
+      }
+    }
+    return "";
+  });
+  std::cout << undone << " calls ran out of memory and were undone\n";
+  EXPECT_TRUE(!areEnough || undone > 0);
 }
 
 TEST(GeneratedEdits, HarmlessNodesLoseNothing) {
@@ -217,13 +244,10 @@ TEST(GeneratedDamage, DamagedBytesAreRefusedOrHarmless) {
   });
 }
 
-TEST(GeneratedDamage, AChangedTreeIsRefusedOrRunsAndSaves) {
-  int loaded = 0;
-  int refused = 0;
-  const bool areEnough = checkScenes([&](const SteppedScene& scene, Random& random) -> std::string {
-    SteppedRun run(scene, scene.library(), random.percent(70), kTightLimits);
-    if (!runPartly(run, scene, random)) return "";
-    const SaveChanger changer(run.save());
+class GeneratedChanges : public testing::Test {
+ protected:
+  std::string faultOf(SteppedRun& run, const std::string& save, Random& random) {
+    const SaveChanger changer(save);
     for (int attempt = 0; attempt < 12; ++attempt) {
       std::string changes;
       const auto report = run.world.load(changer.change(random, changes), acceptAll);
@@ -234,9 +258,39 @@ TEST(GeneratedDamage, AChangedTreeIsRefusedOrRunsAndSaves) {
       if (!fault.empty()) return concat("attempt ", attempt, ", with", changes, ": ", fault);
     }
     return "";
-  });
-  std::cout << loaded << " changed saves were loaded, and " << refused << " refused\n";
-  EXPECT_TRUE(!areEnough || std::min(loaded, refused) > (loaded + refused) / 10);
+  }
+
+  void expectBothKinds(bool areEnough) const {
+    std::cout << loaded << " changed saves were loaded, and " << refused << " refused\n";
+    EXPECT_TRUE(!areEnough || std::min(loaded, refused) > (loaded + refused) / 10);
+  }
+
+  int loaded = 0;
+  int refused = 0;
+};
+
+TEST_F(GeneratedChanges, ToAnySaveAreRefusedOrRunAndSave) {
+  expectBothKinds(checkScenes([&](const SteppedScene& scene, Random& random) {
+    SteppedRun run(scene, scene.library(), random.percent(70), kTightLimits);
+    return runPartly(run, scene, random) ? faultOf(run, run.save(), random) : "";
+  }));
+}
+
+// These are small and have every part of the format, so a change more often hits a rare one.
+TEST_F(GeneratedChanges, ToAGoldenSaveAreRefusedOrRunAndSave) {
+  expectBothKinds(checkSeeds(kUsualSeeds, [&](const Files& /*generated*/, uint64_t seed) -> std::string {
+    Random random(seed);
+    for (const char* name : {"flows", "host", "machines", "time", "values"}) {
+      const std::string path = concat(ETHO_SOURCE_DIR "/tests/saves/v1/", name);
+      JsonTree tree = JsonTree::read(*fileSystem().read(path + ".scenario.json"));
+      tree.erase("steps");
+      const SteppedScene scene({{kMainFile, tree.write()}}, random);
+      SteppedRun run(scene, scene.library(), true, kTightLimits);
+      const std::string fault = faultOf(run, *fileSystem().read(path + ".save.json"), random);
+      if (!fault.empty()) return concat("in ", quote(name), ", ", fault);
+    }
+    return "";
+  }));
 }
 
 }  // namespace

@@ -133,9 +133,9 @@ Outcome SteppedRun::call(size_t index) {
 
 std::string SteppedRun::runOn() {
   std::string fault = world.error() == nullptr ? moveTo(world.library(), SaveFormat::Cbor, true) : "";
-  for (const char* event : {"e1", "e2", "e3"}) {
+  for (const auto& [event, dt] : {std::pair("e1", 0.1), {"e2", 0.25}, {"e3", 1.0}}) {
     Caller::resumeAll(world);
-    std::ignore = world.tick(0.1);
+    std::ignore = world.tick(dt);
     std::ignore = world.keyDown("A");
     if (const std::optional<EventId> id = world.library().findEvent(event)) std::ignore = world.broadcast(*id);
     Caller::completeSome(world);
