@@ -25,6 +25,7 @@ auto attempt(Simulation& simulation, const Document* document, Body body) -> Res
   };
   if (const Status free = simulation.notBusy(); !free) return Failure{free.error()};
   const Simulation::Pause pause(simulation);
+  simulation.store().beginCall();
   try {
     return body();
   } catch (const BadPart& bad) {
@@ -89,8 +90,10 @@ void World::interrupt() {
 }
 
 Result<RestoreReport, Error> World::goOnWith(Successor& next, std::string_view save, bool beginsAnew) {
+  const bool wasInterrupted = simulation_->store().interrupted;
   exchange(std::move(next.simulation));
   const Status status = simulation_->goOn([&] {
+    if (wasInterrupted) interrupt();
     if (observer_) observer_->load(save, beginsAnew);
     simulation_->phases().refreshControls();
     if (const auto& onRestore = simulation_->options().onRestore) onRestore(next.report);
