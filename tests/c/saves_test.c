@@ -128,6 +128,19 @@ static void testANewWorldGoesOn(etho_save_format format) {
   CHECK(!pending && count == 0);
 }
 
+static void attachToNew(void* context, const etho_report* report) {
+  OK(etho_attach(world, report->handovers[0].after, context));
+}
+
+static void testObjectsAreAttachedAsALoadTakesPlace(void) {
+  begin();
+  const etho_text saved = save(ETHO_CBOR);
+  create(library);
+  OK(etho_on_restore(world, attachToNew));
+  OK(etho_load_save(world, saved, NULL, NULL, NULL));
+  CHECK(objectOf(dancer) == &game);
+}
+
 static void testALoadRevivesAndHandsOver(void) {
   const etho_report* report = NULL;
   etho_text bytes;
@@ -319,6 +332,7 @@ int main(void) {
   OK(etho_create_snapshot(&snapshot));
   testANewWorldGoesOn(ETHO_JSON);
   testANewWorldGoesOn(ETHO_CBOR);
+  testObjectsAreAttachedAsALoadTakesPlace();
   testALoadRevivesAndHandsOver();
   testBadSavesChangeNothing();
   testLossesMustBeAccepted();

@@ -128,6 +128,23 @@ TEST_F(HostSaves, ALoadHandsOverThoseThatAreGoneOrNew) {
   EXPECT_EQ(world.object(returns), nullptr);
 }
 
+TEST_F(HostSaves, ObjectsCanBeAttachedBeforeAFlowOfTheLoadNeedsThem) {
+  World old(libraryOf(kActor));
+  ASSERT_TRUE(old.spawn("actor"));
+  World* running = nullptr;
+  options.onRestore = [&](const RestoreReport& report) { running->attach(report.handovers.at(0).after, first); };
+  World world(libraryOf(R"({"name": "actor", "machines": {"m": {"start": "s", "states": ["s"]}}, "nodes": {
+    "entered": {"type": "On state entered", "in": {"machine": "m"}, "then": "act"}, "act": {"type": "game:Act"}}})"),
+              options);
+  running = &world;
+  world.setResimulating(true);
+  void* seen = nullptr;
+  act = [&](Self self) { seen = self.object(); };
+  ASSERT_TRUE(world.load(*old.save()));
+  EXPECT_EQ(seen, first);
+  EXPECT_TRUE(world.isResimulating());
+}
+
 TEST_F(HostSaves, ObjectsFollowBehaviorsThatChangeTheirOrderOrName) {
   World world(libraryOf(kActor, kTicker, R"({"name": "prop"})"), options);
   const Instance actor = *world.spawn("actor", first);
