@@ -11,6 +11,7 @@
 #endif
 
 #include "schema/text.hpp"
+#include "tests/unit/generator_plan.hpp"
 #include "tests/unit/save_damage.hpp"
 #include "tests/unit/scene_edits.hpp"
 #include "tests/unit/seeds.hpp"
@@ -179,9 +180,11 @@ TEST(GeneratedEdits, HarmlessNodesLoseNothing) {
     const Files files = withHarmlessNodes(scene.files(), random);
     const std::optional<Library> edited = compile(files, random.percent(70));
     if (!edited) return "the edited graphs have errors";
-    SteppedRun straight(scene, scene.library());
+    // The new nodes take steps, and some loops come close to the scene's limit.
+    const Limits limits = {.steps = 10 * kStepLimit, .rounds = 60};
+    SteppedRun straight(scene, scene.library(), true, limits);
     const std::vector<Outcome> expected = outcomesOf(straight, scene);
-    SteppedRun run(scene, scene.library());
+    SteppedRun run(scene, scene.library(), true, limits);
     const size_t moment = random.below(expected.size());
     for (size_t call = 0; call < expected.size(); ++call) {
       std::string fault = after(call, "edited", compareLogs(expected[call].log, run.call(call).log));
