@@ -270,7 +270,7 @@ class Document::Tree {
 Document::Document(const Limits& limits) : tree_(std::make_unique<Tree>(limits)) {}
 Document::~Document() = default;
 
-void Document::decode(std::string_view bytes) {
+void Document::decode(std::string_view bytes) try {
   tree_->parse(bytes);
   if (!root().find("etho_save")) refuse("this is no save of Etho's");
   if (const int64_t version = root()["etho_save"].integer(1); version > kSaveVersion) {
@@ -283,6 +283,8 @@ void Document::decode(std::string_view bytes) {
   if (checksum != checksumOf(tree_->root))
     refuse("the save is damaged: it does not match its checksum",
            R"(if it was changed on purpose, write "checksum": null)");
+} catch (const BadPart& bad) {
+  throw faultOf(bad);
 }
 
 std::string Document::encode(SaveFormat format) {

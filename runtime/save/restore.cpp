@@ -29,7 +29,7 @@ class WorldReader {
   Restored read() {
     store_.seed = root_["seed"].integer();
     store_.serial = root_["serial"].integer(0, kLastSerial - (kLastSerial >> 4U));
-    store_.fixed(kOccasion) = root_["occasion"].integer(0, kHighestCount);
+    store_.fixed(kOccasion) = toSlot(root_["occasion"].integer());
     store_.tokens.setIssued(root_["tokens"].integer(0, kHighestCount));
     store_.initialize();
     readClocks();
@@ -143,7 +143,13 @@ class WorldReader {
 
 }  // namespace
 
-Restored restore(const Document& document, Store& store) { return WorldReader(document, store).read(); }
+Restored restore(const Document& document, Store& store) {
+  try {
+    return WorldReader(document, store).read();
+  } catch (const BadPart& bad) {
+    throw document.faultOf(bad);
+  }
+}
 
 std::vector<RestoreReport::Handover> handOver(const Store& from, Store& to) {
   std::vector<RestoreReport::Handover> handovers;

@@ -11,7 +11,7 @@ struct Restored {
   std::vector<Reentry> reentries;  // Still to be made.
 };
 
-// Throws BadPart or Fault, after which the store is of no use.
+// Throws a Fault, after which the store is of no use.
 Restored restore(const Document& document, Store& store);
 
 // Gives the new store's instances the objects that they had in the old, and lists all that do not keep their handles.

@@ -17,21 +17,17 @@ constexpr uint64_t kUntilToldOtherwise = UINT64_MAX;
 
 // Runs `body`, which leaves the simulation as it is. Nothing that it calls can change the world meanwhile.
 template <class Body>
-auto attempt(Simulation& simulation, const Document* document, Body body) -> Result<decltype(body()), Error> {
-  const auto refusal = [&](const Fault& fault) {
-    Error error;
-    std::tie(error.code, error.message, error.hint) = std::tie(fault.code, fault.message, fault.hint);
-    return Failure{std::move(error)};
-  };
+auto attempt(Simulation& simulation, Body body) -> Result<decltype(body()), Error> {
   if (const Status free = simulation.notBusy(); !free) return Failure{free.error()};
   const Simulation::Pause pause(simulation);
   simulation.store().beginCall();
   try {
     return body();
-  } catch (const BadPart& bad) {
-    return refusal(document->faultOf(bad));
   } catch (...) {
-    return refusal(currentFault());
+    const Fault fault = currentFault();
+    Error error;
+    std::tie(error.code, error.message, error.hint) = std::tie(fault.code, fault.message, fault.hint);
+    return Failure{std::move(error)};
   }
 }
 
@@ -106,7 +102,7 @@ Result<RestoreReport, Error> World::goOnWith(Successor& next, std::string_view s
 
 Result<std::string, Error> World::save(SaveFormat format) {
   if (const Status ready = simulation_->ready(); !ready) return Failure{ready.error()};
-  return attempt(*simulation_, nullptr, [&] {
+  return attempt(*simulation_, [&] {
     Document document(simulation_->store().limits);
     capture(*simulation_, document);
     return document.encode(format);
@@ -115,7 +111,7 @@ Result<std::string, Error> World::save(SaveFormat format) {
 
 Result<uint64_t, Error> World::hash() {
   if (const Status ready = simulation_->ready(); !ready) return Failure{ready.error()};
-  return attempt(*simulation_, nullptr, [&] {
+  return attempt(*simulation_, [&] {
     Writer out(nullptr);
     capture(simulation_->store(), out);
     return out.hash();
@@ -125,7 +121,7 @@ Result<uint64_t, Error> World::hash() {
 Result<RestoreReport, Error> World::load(std::string_view save,
                                          const std::function<bool(const RestoreReport&)>& accept) {
   Document document(simulation_->store().limits);
-  Result<Successor, Error> next = attempt(*simulation_, &document, [&] {
+  Result<Successor, Error> next = attempt(*simulation_, [&] {
     document.decode(save);
     Successor loaded(*simulation_, simulation_->executable(), document);
     if (loaded.report.hasLosses() && !(accept && accept(loaded.report))) refuseLosses(loaded.report);
@@ -143,7 +139,7 @@ Result<RestoreReport, Error> World::reload(const Library& library) {
   if (const Status ready = simulation_->ready(); !ready) return Failure{ready.error()};
   Document document(simulation_->store().limits);
   std::string forObserver;
-  Result<Successor, Error> next = attempt(*simulation_, &document, [&] {
+  Result<Successor, Error> next = attempt(*simulation_, [&] {
     capture(*simulation_, document);
     if (observer_) forObserver = document.encode(SaveFormat::Json);
     Successor reloaded(*simulation_, library.executable_, document);
