@@ -76,7 +76,8 @@ class WorldWriter {
       column("random", [&](Row row) { out_.count(row.read(kRandomState)); });
       out_.key("keeps").objectsOf(map.kept, [&](const Kept& kept) {
         kept_.declare(kept);
-        column("values", [&, now = store_.now(behavior.clock)](Row row) { kept_.write(kept, Cells::of(row), now); });
+        out_.key("values");
+        kept_.writeColumn(kept, crowd, store_.now(behavior.clock));
       });
       out_.key("timers").objectsOf(behavior.timers, [&](const Timer& timer) {
         out_.key("node").text(program_.sites[timer.listener.site].node);

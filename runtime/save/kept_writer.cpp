@@ -57,6 +57,20 @@ void KeptWriter::write(const Kept& kept, Cells cells, Time now) {
   }
 }
 
+void KeptWriter::writeColumn(const Kept& kept, const Crowd& crowd, Time now) {
+  const bool isFloats = kept.type == kFloat || (kept.type.isVector() && kept.type != kQuat);
+  if (!out_.onlyHashes() || kept.form != Kept::Form::Value || !(isFloats || kept.type == kInt || kept.type == kBool))
+    return out_.list(crowd.size(), [&] { crowd.forEachRow([&](Row row) { write(kept, Cells::of(row), now); }); });
+
+  // A game may want the hash in each frame, and most of a crowd is plain numbers.
+  for (const Operand column : kept.slots)
+    out_.hashApart([&](Digest& digest) {
+      crowd.forEachRow([&](Row row) {
+        isFloats ? digest.addFloat(fromSlot<double>(row.read(column))) : digest.add(row.read(column));
+      });
+    });
+}
+
 void KeptWriter::writeAll(const std::vector<Kept>& all, Cells cells, Time now) {
   out_.objectsOf(all, [&](const Kept& kept) {
     declare(kept);

@@ -16,6 +16,7 @@ class KeptWriter {
 
   // `now` is the time of its owner's clock.
   void write(const Kept& kept, Cells cells, Time now);
+  void writeColumn(const Kept& kept, const Crowd& crowd, Time now);
 
   // All of them, each with its one value.
   void writeAll(const std::vector<Kept>& all, Cells cells, Time now);

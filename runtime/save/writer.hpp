@@ -52,6 +52,12 @@ class Writer {
     listOf(all, [&](const auto& item) { object([&] { writeMembers(item); }); });
   }
 
+  void hashApart(auto addWords) {
+    Digest apart;
+    addWords(apart);
+    digest_.add(apart.value());
+  }
+
   // Writes a large value once, however often it is there. That keeps the save in proportion to the world's memory.
   void shared(Slot reference, auto write) {
     const auto known = shared_.find(reference);
