@@ -47,6 +47,9 @@ TEST_F(Generated, FilesAreUpToDate) {
 }
 
 TEST(Schemas, AcceptEveryFileThatLoads) {
+#ifdef ETHO_SANITIZED
+  GTEST_SKIP() << "Nearly all of its time is the validator's.";
+#endif
   SchemaFile behaviors("behavior");
   SchemaFile scenarios("scenario");
   const Result<Registry, Diagnostics> nodes = readManifest(sourceDir() / "e2e/hosts" / kManifestName);
