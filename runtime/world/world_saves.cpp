@@ -13,22 +13,21 @@ namespace {
 // Between interrupt(), which any thread may call, and the exchange of a world's simulation.
 std::mutex exchangeMutex;
 
+constexpr uint64_t kUntilToldOtherwise = UINT64_MAX;
+
 // Runs `body`, which leaves the simulation as it is. Nothing that it calls can change the world meanwhile.
 template <class Body>
-auto attempt(Simulation& simulation, const Document* document, Body body) -> Result<decltype(body()), Error> {
-  const auto refusal = [&](const Fault& fault) {
+auto attempt(Simulation& simulation, Body body) -> Result<decltype(body()), Error> {
+  if (const Status free = simulation.notBusy(); !free) return Failure{free.error()};
+  const Simulation::Pause pause(simulation);
+  simulation.store().beginCall();
+  try {
+    return body();
+  } catch (...) {
+    const Fault fault = currentFault();
     Error error;
     std::tie(error.code, error.message, error.hint) = std::tie(fault.code, fault.message, fault.hint);
     return Failure{std::move(error)};
-  };
-  if (const Status free = simulation.notBusy(); !free) return Failure{free.error()};
-  const Simulation::Pause pause(simulation);
-  try {
-    return body();
-  } catch (const BadPart& bad) {
-    return refusal(document->faultOf(bad));
-  } catch (...) {
-    return refusal(currentFault());
   }
 }
 
@@ -74,6 +73,8 @@ struct World::Successor {
 
 void World::exchange(std::unique_ptr<Simulation> simulation) {
   simulation->store().host.world = this;
+  if (simulation_->store().host.resimulatesUntil == kUntilToldOtherwise)
+    simulation->store().host.resimulatesUntil = kUntilToldOtherwise;
   if (observer_) simulation->observe(observer_.get());
   const std::lock_guard lock(exchangeMutex);
   simulation_.swap(simulation);
@@ -85,10 +86,13 @@ void World::interrupt() {
 }
 
 Result<RestoreReport, Error> World::goOnWith(Successor& next, std::string_view save, bool beginsAnew) {
+  const bool wasInterrupted = simulation_->store().interrupted;
   exchange(std::move(next.simulation));
   const Status status = simulation_->goOn([&] {
+    if (wasInterrupted) interrupt();
     if (observer_) observer_->load(save, beginsAnew);
     simulation_->phases().refreshControls();
+    if (const auto& onRestore = simulation_->options().onRestore) onRestore(next.report);
     for (const auto& [machine, row, state, mode] : next.reentries)
       simulation_->store().setState(*machine, row, state, mode);
   });
@@ -98,7 +102,7 @@ Result<RestoreReport, Error> World::goOnWith(Successor& next, std::string_view s
 
 Result<std::string, Error> World::save(SaveFormat format) {
   if (const Status ready = simulation_->ready(); !ready) return Failure{ready.error()};
-  return attempt(*simulation_, nullptr, [&] {
+  return attempt(*simulation_, [&] {
     Document document(simulation_->store().limits);
     capture(*simulation_, document);
     return document.encode(format);
@@ -107,7 +111,7 @@ Result<std::string, Error> World::save(SaveFormat format) {
 
 Result<uint64_t, Error> World::hash() {
   if (const Status ready = simulation_->ready(); !ready) return Failure{ready.error()};
-  return attempt(*simulation_, nullptr, [&] {
+  return attempt(*simulation_, [&] {
     Writer out(nullptr);
     capture(simulation_->store(), out);
     return out.hash();
@@ -117,7 +121,7 @@ Result<uint64_t, Error> World::hash() {
 Result<RestoreReport, Error> World::load(std::string_view save,
                                          const std::function<bool(const RestoreReport&)>& accept) {
   Document document(simulation_->store().limits);
-  Result<Successor, Error> next = attempt(*simulation_, &document, [&] {
+  Result<Successor, Error> next = attempt(*simulation_, [&] {
     document.decode(save);
     Successor loaded(*simulation_, simulation_->executable(), document);
     if (loaded.report.hasLosses() && !(accept && accept(loaded.report))) refuseLosses(loaded.report);
@@ -135,7 +139,7 @@ Result<RestoreReport, Error> World::reload(const Library& library) {
   if (const Status ready = simulation_->ready(); !ready) return Failure{ready.error()};
   Document document(simulation_->store().limits);
   std::string forObserver;
-  Result<Successor, Error> next = attempt(*simulation_, &document, [&] {
+  Result<Successor, Error> next = attempt(*simulation_, [&] {
     capture(*simulation_, document);
     if (observer_) forObserver = document.encode(SaveFormat::Json);
     Successor reloaded(*simulation_, library.executable_, document);
@@ -170,7 +174,7 @@ Status World::rollBack(const Snapshot& to) {
 bool World::isResimulating() const { return simulation_->store().host.isResimulating(); }
 
 void World::setResimulating(bool resimulating) {
-  simulation_->store().host.resimulatesUntil = resimulating ? UINT64_MAX : 0;
+  simulation_->store().host.resimulatesUntil = resimulating ? kUntilToldOtherwise : 0;
 }
 
 }  // namespace etho
