@@ -53,6 +53,14 @@ struct FmtRequest {
 };
 int fmtCommand(const FmtRequest& request);
 
+struct DrawRequest {
+  std::string file;
+  bool machines = false;
+  std::string format = "dot";
+  std::optional<std::string> out;
+};
+int drawCommand(const DrawRequest& request, Manifests& manifests);
+
 struct EditRequest {
   std::string path;
   int port = 0;

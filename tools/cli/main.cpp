@@ -60,6 +60,7 @@ class CommandLine {
     addTest();
     addCheck();
     addFmt();
+    addDraw();
     addEdit();
     addNodes();
     addSchema();
@@ -150,6 +151,19 @@ class CommandLine {
     command.add_flag("--check", fmt_.check, "Change nothing, and list the files that would change");
   }
 
+  void addDraw() {
+    CLI::App& command = add("draw", "Draw a file's node graphs or state charts",
+                            [this](Manifests& manifests) { return drawCommand(draw_, manifests); });
+    command.add_option("FILE", draw_.file, "A behavior, or a scene for each of its behaviors")
+        ->required()
+        ->type_name("");
+    command.add_flag("--machines", draw_.machines, "Draw the state charts");
+    command.add_option("--format", draw_.format, "dot (the default), svg, or mermaid for state charts")
+        ->type_name("NAME")
+        ->check(CLI::IsMember({"dot", "svg", "mermaid"}).description(""));
+    addFile(command, "--out", draw_.out, "Write there, and not to standard output");
+  }
+
   void addEdit() {
     CLI::App& command = add("edit", "Edit and debug graphs in the browser",
                             [this](Manifests&) { return editCommand(edit_, manifest_); });
@@ -205,6 +219,7 @@ class CommandLine {
   TestRequest test_;
   CheckRequest check_;
   FmtRequest fmt_;
+  DrawRequest draw_;
   EditRequest edit_;
   NodesRequest nodes_;
   std::string schema_;

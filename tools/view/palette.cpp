@@ -160,11 +160,11 @@ class Palette {
     const PortView* best = nullptr;
     for (const PortView& port : isFromInput_ ? candidate.view.outputs : candidate.view.inputs) {
       if (port.isExec != loose_->isExec || port.id == settled) continue;
-      if (port.isExec && (port.id == "exec" || port.id == "then") && (best == nullptr || best->isState)) return &port;
-      if (!port.isExec && !(isFromInput_ ? gives(candidate, port) : candidate.takes(port, loose_->type))) continue;
+      if (port.id == "else") continue;
+      if (port.isExec) return &port;
+      if (!(isFromInput_ ? gives(candidate, port) : candidate.takes(port, loose_->type))) continue;
       const auto isOther = [&](const PortView& one) { return one.type.isValid() && one.type != loose_->type; };
       if (best == nullptr || (isOther(*best) && port.type == loose_->type)) best = &port;
-      if (port.id == "else" && best->id == "else") best = nullptr;
     }
     return best;
   }
