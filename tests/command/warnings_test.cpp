@@ -88,8 +88,7 @@ TEST_F(Warnings, TheSamplesAndBenchmarksHaveNone) {
       const std::string path = entry.path();
       const bool isGraph =
           path.ends_with(".etho.json") || path.ends_with(".scene.json") || path.ends_with(".scenario.json");
-      const bool needsItsHost = path.ends_with("walker.etho.json") || path.ends_with("firefly.etho.json") ||
-                                path.ends_with("mover.etho.json");
+      const bool needsItsHost = path.ends_with("mover.etho.json");
       if (isGraph && !needsItsHost) call.push_back(path);
     }
   }

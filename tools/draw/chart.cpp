@@ -9,6 +9,8 @@
 namespace etho::tools {
 namespace {
 
+constexpr const char* kAnyState = "any state";
+
 std::string joined(const Names& names) {
   std::string list;
   for (const std::string& name : names) list += concat(list.empty() ? "" : ", ", name);
@@ -38,27 +40,26 @@ class ChartBuilder {
     for (size_t i = 0; i < rules.size(); ++i) {
       const RuleView& rule = rules[i];
       const std::string except = joined(rule.except);
-      Chart::Arrow arrow{0, 0, mover + rule.label, joined(rule.then), rules.size() > 1 ? i + 1 : 0, true};
-      if (!rule.from.empty() && !except.empty()) arrow.label += concat(", unless in ", except);
-      if (rule.from.empty()) {
-        arrow.from = marker(except.empty() ? "any state" : concat("any but ", except));
-        arrow.to = rule.to ? states_.at(*rule.to) : arrow.from;
-        chart_.arrows.push_back(arrow);
-      }
-      for (const std::string& from : rule.from) {
-        arrow.from = states_.at(from);
-        arrow.to = states_.at(rule.to.value_or(from));
-        chart_.arrows.push_back(arrow);
-      }
+      Chart::Arrow& arrow = chart_.arrows.emplace_back();
+      for (const std::string& from : rule.from) arrow.from.push_back(states_.at(from));
+      arrow.anyState = except.empty() ? kAnyState : concat("any but ", except);
+      arrow.to = rule.to ? states_.at(*rule.to) : 0;
+      arrow.label = concat(mover, rule.label, rule.from.empty() || except.empty() ? "" : ", unless in " + except);
+      arrow.then = joined(rule.then);
+      arrow.ruleNumber = rules.size() > 1 ? i + 1 : 0;
     }
   }
 
   // An empty `from` is any state, and an empty `to` one whose name is computed.
-  void addMove(const std::string& from, const std::string& to, const std::string& label) {
-    if (!moves_.emplace(from, to, mover + label).second) return;
-    const size_t tail = from.empty() ? marker("any state") : states_.at(from);
-    chart_.arrows.push_back(
-        {tail, states_.contains(to) ? states_.at(to) : marker("computed"), mover + label, "", 0, false});
+  void addMove(const std::string& from, const std::string& to, const std::string& cause) {
+    const std::string label = concat(mover, cause, to.empty() ? ", to a computed state" : "");
+    if (!moves_.emplace(from, to, label).second) return;
+    Chart::Arrow& arrow = chart_.arrows.emplace_back();
+    if (!from.empty()) arrow.from = {states_.at(from)};
+    arrow.anyState = kAnyState;
+    arrow.to = to.empty() ? 0 : states_.at(to);
+    arrow.label = label;
+    arrow.isRule = false;
   }
 
   bool isDeclared = false;  // By one of the behaviors that are drawn.
@@ -75,15 +76,8 @@ class ChartBuilder {
     return chart_.boxes.size() - 1;
   }
 
-  size_t marker(const std::string& words) {
-    const auto [entry, isNew] = markers_.try_emplace(words, chart_.boxes.size());
-    if (isNew) chart_.boxes[add(words, 0)].isState = false;
-    return entry->second;
-  }
-
   Chart chart_;
   std::map<std::string, size_t> states_;
-  std::map<std::string, size_t> markers_;
   std::set<std::tuple<std::string, std::string, std::string>> moves_;
 };
 
@@ -123,7 +117,7 @@ class MoveFinder {
 
   std::string causeOf(const NodeView& event, const std::string& port) const {
     if (!graph_.function.empty()) return concat("in ", graph_.function, "()");
-    if (event.kind == "rule") return concat("after ", event.id);
+    if (event.kind == "rule") return concat("a rule of ", event.machine);
     std::string cause = event.type;
     for (const PortView& input : event.inputs) {
       if (input.written && &input == event.inputs.data()) cause += concat(" ", input.written->text);

@@ -18,12 +18,12 @@ struct Chart {
     std::vector<size_t> children;
     History history = History::None;
     bool hasRegions = false;
-    bool isState = true;  // If not, it is the end of an arrow that has no one state: "any state".
   };
 
   struct Arrow {
-    size_t from = 0;
-    size_t to = 0;
+    std::vector<size_t> from;
+    std::string anyState;  // With no `from`: "any state", or "any but chase".
+    size_t to = 0;         // 0 if nothing moves, or if the state's name is computed.
     std::string label;
     std::string then;       // What a rule runs.
     size_t ruleNumber = 0;  // From 1, where its place among the rules can matter.

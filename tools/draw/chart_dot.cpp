@@ -1,4 +1,7 @@
-// State charts in DOT. A state with children is a cluster, and its arrows are aimed at a point inside it.
+// State charts in DOT. A state with children is a cluster. An arrow's label is a node on its way, so it is clear whose
+// it is, and a rule from several states is written once.
+#include <algorithm>
+
 #include "tools/draw/dot.hpp"
 #include "tools/draw/draw.hpp"
 
@@ -9,33 +12,71 @@ using dot::bold;
 using dot::colored;
 using dot::words;
 
+constexpr std::string_view kNodeMoveColor = "#376bb8";
+
 class ChartPicture {
  public:
-  ChartPicture(const Chart& chart, std::string id) : chart_(chart), id_(std::move(id)), inner_(chart.boxes.size()) {}
+  ChartPicture(const Chart& chart, std::string id)
+      : chart_(chart), id_(std::move(id)), columns_(chart.boxes.size()), labels_(chart.boxes.size()) {
+    findColumns();
+  }
 
   std::string card() {
-    std::string arrows;
-    for (const Chart::Arrow& arrow : chart_.arrows) arrows += edge(arrow);
-    return dot::card(id_, chart_.boxes[0].name, chart_.owner, inside(0) + arrows);
+    for (const Chart::Arrow& arrow : chart_.arrows) addArrow(arrow);
+    return dot::card(id_, chart_.boxes[0].name, chart_.owner, inside(0) + edges_);
   }
 
  private:
   bool isCluster(size_t box) const { return !chart_.boxes[box].children.empty(); }
   std::string idOf(size_t box) const { return concat(id_, "s", box); }
 
-  // Graphviz can only end an arrow on a cluster by cutting it short on its way to a node in there.
-  std::string anchor(size_t box) const {
-    while (isCluster(box)) box = chart_.boxes[box].hasRegions ? chart_.boxes[box].children[0] : chart_.boxes[box].start;
+  // The innermost box that is or holds both.
+  size_t around(size_t a, size_t b) const {
+    while (!chart_.holds(a, b)) a = chart_.boxes[a].parent;
+    return a;
+  }
+
+  size_t childToward(size_t outer, size_t inner) const {
+    while (inner != outer && chart_.boxes[inner].parent != outer) inner = chart_.boxes[inner].parent;
+    return inner;
+  }
+
+  // Siblings stand from left to right in the order in which arrows reach them from their start.
+  void findColumns() {
+    std::vector<std::vector<size_t>> next(chart_.boxes.size());
+    for (const Chart::Arrow& arrow : chart_.arrows) {
+      for (const size_t from : arrow.from) {
+        const size_t outer = around(from, arrow.to);
+        if (outer != from && outer != arrow.to) next[childToward(outer, from)].push_back(childToward(outer, arrow.to));
+      }
+    }
+    std::vector<size_t> reached;
+    const auto reach = [&](size_t box) {
+      if (box == 0 || columns_[box] != 0) return;
+      reached.push_back(box);
+      columns_[box] = reached.size();
+    };
+    for (const Chart::Box& box : chart_.boxes) reach(box.start);
+    for (size_t done = 0, other = 0; other < chart_.boxes.size(); reach(other++)) {
+      while (done < reached.size()) std::ranges::for_each(next[reached[done++]], reach);
+    }
+    for (const Chart::Box& box : chart_.boxes) {
+      const auto last = std::ranges::max_element(box.children, {}, [&](size_t child) { return columns_[child]; });
+      rightmost_.push_back(box.children.empty() ? 0 : *last);
+    }
+  }
+
+  // Graphviz ends an arrow on a cluster by cutting it short on its way to a node in there.
+  std::string leftEnd(size_t box) const {
+    while (chart_.boxes[box].hasRegions) box = chart_.boxes[box].children[0];
+    return concat(idOf(box), isCluster(box) ? "start" : "");
+  }
+  std::string rightEnd(size_t box) const {
+    while (isCluster(box)) box = rightmost_[box];
     return idOf(box);
   }
-
   std::string cutAt(std::string_view end, size_t box) const {
     return isCluster(box) ? concat(", ", end, "=cluster_", idOf(box)) : "";
-  }
-
-  static std::string marker(const std::string& id, std::string_view text) {
-    return concat(id, R"( [style="rounded,dashed", penwidth=1, height=0.3, color=")", dot::kMuted, "\", label=<",
-                  colored(dot::kMuted, words(text, 24)), ">]\n");
   }
 
   // Recurses as deep as the machine's JSON is nested, which is bounded.
@@ -43,56 +84,78 @@ class ChartPicture {
     const Chart::Box& box = chart_.boxes[parent];
     std::string out;
     for (const size_t child : box.children) out += state(child);
-    if (inner_[parent]) out += marker(concat(idOf(parent), "any"), concat("in ", box.name));
-    if (box.start == 0 && box.history == History::None && !box.children.empty()) return out;
-
-    const std::string start = concat(idOf(parent), "start");
-    out += box.history == History::None
-               ? concat(start, " [shape=point, width=0.13, color=\"", dot::kInk, "\", fillcolor=\"", dot::kInk, "\"]\n")
-               : concat(start, " [shape=circle, fixedsize=true, width=0.3, label=\"", historyMark(box), "\"]\n");
+    out += labels_[parent];
+    if (box.children.empty()) out += concat(idOf(0), " [shape=plain, style=solid, label=\"no states\"]\n");
     if (box.start == 0) return out;
-    return concat(out, start, " -> ", anchor(box.start), " [weight=4", cutAt("lhead", box.start), "]\n");
+    const std::string start = concat(idOf(parent), "start");
+    return concat(out, start, " [shape=point, width=0.13, color=\"", dot::kInk, "\", fillcolor=\"", dot::kInk, "\"]\n",
+                  start, " -> ", leftEnd(box.start), " [weight=8", isCluster(box.start) ? ", minlen=2" : "",
+                  cutAt("lhead", box.start), "]\n");
   }
 
   std::string state(size_t index) const {
     const Chart::Box& box = chart_.boxes[index];
-    if (!box.isState) return marker(idOf(index), box.name);
-    const std::string label = bold(words(box.name, 24));
+    const std::string label =
+        concat(bold(words(box.name, 24)), box.history != History::None ? "&#160;&#160;(" + historyMark(box) + ")" : "");
     if (!isCluster(index)) return concat(idOf(index), " [label=<", label, ">]\n");
     const bool isRegion = chart_.boxes[box.parent].hasRegions;
     return concat("subgraph cluster_", idOf(index), " {\ngraph [style=\"rounded,filled", isRegion ? ",dashed" : "",
                   "\", fillcolor=\"", dot::kStateTint, "\", color=\"", dot::kStateColor,
-                  "\", margin=12, fontsize=12, label=<", colored(dot::kStateColor, label), ">]\n", inside(index),
-                  "}\n");
+                  R"(", margin=14, fontsize=12, label=<<table border="0" cellpadding="3"><tr><td>)",
+                  colored(dot::kStateColor, label), "</td></tr></table>>]\n", inside(index), "}\n");
   }
 
-  std::string edge(const Chart::Arrow& arrow) {
+  static std::string labelNode(const std::string& id, const Chart::Arrow& arrow, const std::string& origin) {
     constexpr size_t kWidth = 26;
-    const std::string_view color = arrow.isRule ? dot::kLine : "#376bb8";
-    std::string label =
-        words(arrow.ruleNumber != 0 ? concat(arrow.ruleNumber, ". ", arrow.label) : arrow.label, kWidth);
-    if (!arrow.isRule) label = colored(color, label);
-    if (!arrow.then.empty()) label += concat("<br/>", colored(dot::kMuted, words("then " + arrow.then, kWidth)));
-
-    // An arrow cannot be cut at a cluster that holds both of its ends, so it gets a marker in there.
-    std::string cuts;
-    const auto end = [&](size_t box, size_t other, std::string_view side) {
-      if (isCluster(box) && chart_.holds(box, other)) {
-        inner_[box] = true;
-        return concat(idOf(box), "any");
-      }
-      cuts += cutAt(side, box);
-      return anchor(box);
+    const auto row = [](std::string_view color, const std::string& before, const std::string& text) {
+      return text.empty() ? "" : concat("<tr><td>", colored(color, before + words(text, kWidth)), "</td></tr>");
     };
-    const std::string tail = end(arrow.from, arrow.to, "ltail");
-    const std::string head = end(arrow.to, arrow.from, "lhead");
-    return concat(tail, " -> ", head, R"( [label=<<table border="0" cellpadding="2"><tr><td balign="left">)", label,
-                  "</td></tr></table>>, color=\"", color, "\"", arrow.isRule ? "" : ", style=dashed", cuts, "]\n");
+    const std::string number = arrow.ruleNumber != 0 ? bold(concat(arrow.ruleNumber, "&#160;&#160;")) : "";
+    return concat(
+        id, R"( [color="#c9ced8", fillcolor="#fafbfd", penwidth=0.8, margin="0.07,0.03", width=0, height=0, )",
+        R"(fontsize=10, label=<<table border="0" cellspacing="0" cellpadding="1">)", row(dot::kStateColor, "", origin),
+        row(arrow.isRule ? dot::kInk : kNodeMoveColor, number, arrow.label), row(dot::kMuted, "then ", arrow.then),
+        "</table>>]\n");
+  }
+
+  void addArrow(const Chart::Arrow& arrow) {
+    const size_t to = arrow.to;
+    size_t home = chart_.boxes[to].parent;
+    std::string origin = arrow.from.empty() ? concat("in ", arrow.anyState) : "";
+    std::vector<size_t> drawn;  // No line can leave a cluster and stay inside it, so the label names such a state.
+    for (const size_t from : arrow.from) {
+      if (to != 0 && isCluster(from) && from != to && chart_.holds(from, to)) {
+        origin += concat(origin.empty() ? "in " : " or ", chart_.boxes[from].name);
+      } else {
+        drawn.push_back(from);
+      }
+    }
+    if (to == 0 && !drawn.empty()) home = drawn[0];
+    for (const size_t from : drawn) home = around(home, chart_.boxes[from].parent);
+
+    const std::string label = concat(id_, "a", &arrow - chart_.arrows.data());
+    labels_[home] += labelNode(label, arrow, origin);
+    const std::string style = arrow.isRule ? "" : concat(", style=dashed, color=\"", kNodeMoveColor, "\"");
+    const auto line = [&](size_t box, bool boxIsLeft, std::string_view direction) {
+      edges_ += boxIsLeft ? concat(rightEnd(box), " -> ", label) : concat(label, " -> ", leftEnd(box));
+      edges_ += concat(" [dir=", direction, cutAt(boxIsLeft ? "ltail" : "lhead", box), style, "]\n");
+    };
+    const auto columnOf = [&](size_t box) { return columns_[childToward(home, box)]; };
+    const bool leadsBack = to != 0 && !drawn.empty() &&
+                           std::ranges::all_of(drawn, [&](size_t from) { return columnOf(from) >= columnOf(to); });
+    for (const size_t from : drawn) {
+      const bool isBehind = leadsBack && columnOf(from) > columnOf(to);
+      line(from, !isBehind, "none");
+    }
+    if (to != 0) line(to, leadsBack, leadsBack ? "back" : "forward");
   }
 
   const Chart& chart_;
   std::string id_;
-  std::vector<bool> inner_;  // By box: whether it needs that marker.
+  std::vector<size_t> columns_;      // By box, as are the next two. Only those of siblings compare.
+  std::vector<size_t> rightmost_;    // Of its children.
+  std::vector<std::string> labels_;  // Those that lie in it.
+  std::string edges_;
 };
 
 }  // namespace
@@ -101,8 +164,8 @@ std::string chartsAsDot(const std::vector<Chart>& charts) {
   std::string body =
       concat(R"(node [shape=box, style="rounded,filled", fillcolor="#ffffff", color=")", dot::kStateColor,
              R"(", penwidth=1.4, fontsize=12, height=0.42, margin="0.18,0.05"])", "\n", "edge [penwidth=1.2]\n");
-  for (size_t i = charts.size(); i-- > 0;) body += ChartPicture(charts[i], concat("m", i)).card();
-  return dot::digraph("rankdir=LR, compound=true, nodesep=0.3, ranksep=0.3", body);
+  for (size_t i = 0; i < charts.size(); ++i) body += ChartPicture(charts[i], concat("m", i)).card();
+  return dot::digraph("compound=true, nodesep=0.25, ranksep=0.3", body);
 }
 
 }  // namespace etho::tools

@@ -60,9 +60,9 @@ std::string bold(std::string_view label) { return concat("<b>", label, "</b>"); 
 
 std::string digraph(std::string_view attributes, std::string_view body) {
   const std::string font = concat(R"(fontname="Helvetica,Arial,sans-serif", fontcolor=")", kInk, "\"");
-  return concat("digraph etho {\n", "graph [bgcolor=transparent, pad=0.05, ", font, ", ", attributes, "]\n", "node [",
-                font, ", fontsize=11]\n", "edge [", font, ", fontsize=10, color=\"", kLine, "\", arrowsize=0.7]\n",
-                body, "}\n");
+  return concat("digraph etho {\n", "graph [bgcolor=transparent, pad=0.05, rankdir=LR, pack=10, packmode=array_ict1, ",
+                font, ", ", attributes, "]\n", "node [", font, ", fontsize=11]\n", "edge [", font,
+                ", fontsize=10, color=\"", kLine, "\", arrowsize=0.7]\n", body, "}\n");
 }
 
 std::string card(std::string_view id, std::string_view title, std::string_view subtitle, std::string_view body) {

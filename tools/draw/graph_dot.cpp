@@ -1,5 +1,6 @@
 // Node graphs in DOT. A node is a table: its head, its inputs, and then those of its outputs that are wired.
 #include <map>
+#include <set>
 
 #include "tools/draw/dot.hpp"
 #include "tools/draw/draw.hpp"
@@ -56,10 +57,11 @@ class GraphPicture {
     std::string out;
     for (size_t node = 0; node < graph_.nodes.size(); ++node) out += box(node);
     if (graph_.value) {
-      out += table(concat(id_, "value"), "#317d53", bold("Value"), row(kLeft, words(graph_.value->text, 56)));
+      out += table(concat(id_, "value"), "#317d53", bold("Value"), row(kLeft, words(graph_.value->text, 64)));
     } else if (graph_.nodes.empty()) {
       out += concat(id_, "none [label=<", colored(dot::kMuted, "no nodes"), ">]\n");
     }
+    findCycles();
     for (const WireView& wire : graph_.wires) out += edge(wire);
     return out;
   }
@@ -101,34 +103,66 @@ class GraphPicture {
     return concat(id_, "n", end.node, ":", cell != cells_[end.node].end() ? cell->second : "head");
   }
 
+  // Such a wire arches from head to head. One of a named port has to stay at its row.
+  bool leadsBack(const WireView& wire) const {
+    return wire.to.port == "exec" && !cells_[wire.from.node].contains(wire.from.port) && closesCycle_.contains(&wire);
+  }
+
+  // Depth first from the events, on a stack of its own.
+  void findCycles() {
+    enum class Progress : uint8_t { Waiting, Begun, Done };
+    std::vector<Progress> progress(graph_.nodes.size());
+    std::vector<std::vector<const WireView*>> left(graph_.nodes.size());
+    for (const WireView& wire : graph_.wires) {
+      if (wire.kind == WireView::Kind::Exec) left[wire.from.node].push_back(&wire);
+    }
+    for (size_t root = 0; root < graph_.nodes.size(); ++root) {
+      if (graph_.nodes[root].declaration->kind != NodeKind::Event) continue;
+      for (std::vector<size_t> path{root}; !path.empty();) {
+        std::vector<const WireView*>& wires = left[path.back()];
+        progress[path.back()] = wires.empty() ? Progress::Done : Progress::Begun;
+        if (wires.empty()) {
+          path.pop_back();
+          continue;
+        }
+        const WireView* wire = wires.back();
+        wires.pop_back();
+        if (progress[wire->to.node] == Progress::Begun) closesCycle_.insert(wire);
+        if (progress[wire->to.node] == Progress::Waiting) path.push_back(wire->to.node);
+      }
+    }
+  }
+
   std::string edge(const WireView& wire) const {
     std::string style = wire.kind == WireView::Kind::Exec
                             ? "penwidth=1.6, weight=4"
                             : concat("color=\"", colorOf(wire.type), "\", arrowhead=dot, arrowsize=0.5");
     if (wire.kind == WireView::Kind::Mention) style += ", style=dashed";
-    if (wire.order != 0) style += concat(", headlabel=\"", wire.order, "\", labeldistance=1.7, labelangle=-32");
+    if (wire.order != 0) style += concat(", label=\"", wire.order, "\"");
+    if (leadsBack(wire))
+      return concat(id_, "n", wire.to.node, ":n -> ", id_, "n", wire.from.node, ":n [dir=back, label=again, ", style,
+                    "]\n");
     return concat(end(wire.from), ":e -> ", end(wire.to), ":w [", style, "]\n");
   }
 
   const GraphView& graph_;
   std::string id_;
   std::vector<std::map<std::string, std::string>> cells_;  // By node and port. The others meet the head.
+  std::set<const WireView*> closesCycle_;
 };
 
 }  // namespace
 
 std::string graphsAsDot(const std::vector<BehaviorView>& behaviors) {
-  std::vector<std::string> cards;
+  std::string body = "node [shape=plain]\n";
+  size_t cards = 0;
   for (const BehaviorView& behavior : behaviors) {
     for (const GraphView& graph : behavior.graphs) {
-      const std::string id = concat("g", cards.size());
-      cards.push_back(dot::card(id, behavior.name, graph.signature, GraphPicture(graph, id).body()));
+      const std::string id = concat("g", cards++);
+      body += dot::card(id, behavior.name, graph.signature, GraphPicture(graph, id).body());
     }
   }
-  // Graphviz stacks them from the bottom up.
-  std::string body = "node [shape=plain]\n";
-  for (auto card = cards.rbegin(); card != cards.rend(); ++card) body += *card;
-  return dot::digraph("rankdir=LR, nodesep=0.22, ranksep=0.6", body);
+  return dot::digraph("nodesep=0.3, ranksep=0.8", body);
 }
 
 }  // namespace etho::tools
