@@ -133,6 +133,7 @@ class MoveFinder {
       auto [wire, from] = open[next];
       const NodeView& node = graph_.nodes[wire->from.node];
       const bool isInState = node.machine == setter.machine && wire->from.port.starts_with("out.") &&
+                             node.declaration->moreExecOutputs == PortSource::States &&
                              node.declaration->trigger != Trigger::StateExited;
       if (from.empty() && isInState) from = afterDot(wire->from.port);
       if (node.declaration->kind == NodeKind::Event) {

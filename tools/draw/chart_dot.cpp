@@ -161,11 +161,13 @@ class ChartPicture {
 }  // namespace
 
 std::string chartsAsDot(const std::vector<Chart>& charts) {
-  std::string body =
+  const std::string defaults =
       concat(R"(node [shape=box, style="rounded,filled", fillcolor="#ffffff", color=")", dot::kStateColor,
              R"(", penwidth=1.4, fontsize=12, height=0.42, margin="0.18,0.05"])", "\n", "edge [penwidth=1.2]\n");
-  for (size_t i = 0; i < charts.size(); ++i) body += ChartPicture(charts[i], concat("m", i)).card();
-  return dot::digraph("compound=true, nodesep=0.25, ranksep=0.3", body);
+  std::vector<std::string> cards;
+  cards.reserve(charts.size());
+  for (const Chart& chart : charts) cards.push_back(ChartPicture(chart, concat("m", cards.size())).card());
+  return dot::digraph("compound=true, nodesep=0.25, ranksep=0.3", defaults, cards);
 }
 
 }  // namespace etho::tools

@@ -30,6 +30,8 @@ std::string escaped(std::string_view text) {
 
 // How many bytes go on the first line: up to a space, if there is one late enough.
 size_t lineLength(std::string_view text, size_t width) {
+  constexpr size_t kSlack = 3;  // Too little for a line of its own.
+  if (text.size() <= width + kSlack) return text.size();
   size_t end = 0;
   for (size_t points = 0; end < text.size(); ++end) {
     if (startsCodePoint(text[end]) && ++points > width) break;
@@ -58,7 +60,10 @@ std::string colored(std::string_view color, std::string_view label) {
 
 std::string bold(std::string_view label) { return concat("<b>", label, "</b>"); }
 
-std::string digraph(std::string_view attributes, std::string_view body) {
+std::string digraph(std::string_view attributes, std::string_view defaults, const std::vector<std::string>& cards) {
+  // Graphviz lays each out by itself, and stacks them from the bottom up.
+  std::string body(defaults);
+  for (auto card = cards.rbegin(); card != cards.rend(); ++card) body += *card;
   const std::string font = concat(R"(fontname="Helvetica,Arial,sans-serif", fontcolor=")", kInk, "\"");
   return concat("digraph etho {\n", "graph [bgcolor=transparent, pad=0.05, rankdir=LR, pack=10, packmode=array_ict1, ",
                 font, ", ", attributes, "]\n", "node [", font, ", fontsize=11]\n", "edge [", font,

@@ -3,12 +3,13 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace etho::tools::dot {
 
 inline constexpr std::string_view kInk = "#1e2430";
 inline constexpr std::string_view kMuted = "#5b6475";
-inline constexpr std::string_view kLine = "#566074";
+inline constexpr std::string_view kLine = "#6f7a90";  // Also seen on a dark page, should a line leave its card.
 inline constexpr std::string_view kStateColor = "#7350b8";
 inline constexpr std::string_view kStateTint = "#ebe5f8";
 
@@ -18,8 +19,8 @@ std::string words(std::string_view text, size_t width = 40);
 std::string colored(std::string_view color, std::string_view label);
 std::string bold(std::string_view label);
 
-// `attributes` are the graph's.
-std::string digraph(std::string_view attributes, std::string_view body);
+// The cards, one below the other. `attributes` are the graph's, and `defaults` are statements for nodes and edges.
+std::string digraph(std::string_view attributes, std::string_view defaults, const std::vector<std::string>& cards);
 
 // A panel with a ground of its own, which keeps a picture readable on a page of any colour.
 std::string card(std::string_view id, std::string_view title, std::string_view subtitle, std::string_view body);

@@ -42,6 +42,10 @@ std::string table(std::string_view id, std::string_view color, std::string_view 
 }
 
 constexpr std::string_view kLeft = R"(align="left" balign="left")";
+constexpr std::string_view kRight = R"(align="right")";
+
+// Wires that run in turn each leave from a row of their own.
+std::string cellOf(const std::string& port, size_t order) { return order == 0 ? port : concat(order, port); }
 
 std::string valueOf(const WrittenInput& value, Type type, bool isName) {
   const bool isQuoted = value.form == "text" || (value.form == "literal" && type == kText && !isName);
@@ -54,6 +58,7 @@ class GraphPicture {
       : graph_(graph), id_(std::move(id)), cells_(graph.nodes.size()) {}
 
   std::string body() {
+    for (const WireView& wire : graph_.wires) mostInTurn_[{wire.from.node, wire.from.port}] = wire.order;
     std::string out;
     for (size_t node = 0; node < graph_.nodes.size(); ++node) out += box(node);
     if (graph_.value) {
@@ -74,38 +79,44 @@ class GraphPicture {
   std::string box(size_t index) {
     const NodeView& node = graph_.nodes[index];
     std::string rows = node.kind == "rule" ? row(kLeft, words(node.help, 30)) : "";
-    const auto add = [&](const PortView& port, std::string_view attributes, const std::string& label) {
+    const auto add = [&](const std::string& port, std::string_view attributes, const std::string& label) {
       const std::string cell = concat("p", cells_[index].size());
-      cells_[index].emplace(port.id, cell);
+      cells_[index].emplace(port, cell);
       rows += row(concat("port=\"", cell, "\" ", attributes), label);
     };
     for (const PortView& port : node.inputs) {
       if (port.isExec || !(port.isWired || port.written)) continue;
       const std::string value = port.written ? valueOf(*port.written, port.type, port.choices || !port.wirable) : "";
-      add(port, kLeft, concat(colored(dot::kMuted, words(port.label) + "&#160;&#160;"), value));
+      add(port.id, kLeft, concat(colored(dot::kMuted, words(port.label) + "&#160;&#160;"), value));
     }
     for (const PortView& port : node.inputs) {
-      if (port.id.starts_with("entry.") && port.isWired) add(port, kLeft, labelOf(port));
+      if (port.id.starts_with("entry.") && port.isWired) add(port.id, kLeft, labelOf(port));
     }
     bool branches = false;
     for (const PortView& port : node.outputs) {
-      if (!port.isWired || (port.id == "then" && !branches)) continue;
+      const size_t inTurn = mostInTurn_[{index, port.id}];
+      if (!port.isWired || (port.id == "then" && !branches && inTurn == 0)) continue;
       branches |= port.isExec;
-      add(port, R"(align="right")", port.isExec ? labelOf(port) : colored(colorOf(port.type), words(port.label)));
+      const std::string label = port.isExec ? labelOf(port) : colored(colorOf(port.type), words(port.label));
+      if (inTurn == 0) add(port.id, kRight, label);
+      for (size_t order = 1; order <= inTurn; ++order)
+        add(cellOf(port.id, order), kRight,
+            concat(order == 1 ? label : "", colored(dot::kMuted, concat("&#160;&#160;", order))));
     }
     const std::string title = node.kind == "rule" ? "Rule" : node.type;
     return table(concat(id_, "n", index), colorOf(node),
                  concat(bold(words(title)), R"(<br/><font point-size="9">)", words(node.id), "</font>"), rows);
   }
 
-  std::string end(const WireView::End& end) const {
-    const auto cell = cells_[end.node].find(end.port);
+  std::string end(const WireView::End& end, size_t order = 0) const {
+    const auto cell = cells_[end.node].find(cellOf(end.port, order));
     return concat(id_, "n", end.node, ":", cell != cells_[end.node].end() ? cell->second : "head");
   }
 
   // Such a wire arches from head to head. One of a named port has to stay at its row.
   bool leadsBack(const WireView& wire) const {
-    return wire.to.port == "exec" && !cells_[wire.from.node].contains(wire.from.port) && closesCycle_.contains(&wire);
+    return wire.to.port == "exec" && !cells_[wire.from.node].contains(cellOf(wire.from.port, wire.order)) &&
+           closesCycle_.contains(&wire);
   }
 
   // Depth first from the events, on a stack of its own.
@@ -138,31 +149,29 @@ class GraphPicture {
                             ? "penwidth=1.6, weight=4"
                             : concat("color=\"", colorOf(wire.type), "\", arrowhead=dot, arrowsize=0.5");
     if (wire.kind == WireView::Kind::Mention) style += ", style=dashed";
-    if (wire.order != 0) style += concat(", label=\"", wire.order, "\"");
     if (leadsBack(wire))
-      return concat(id_, "n", wire.to.node, ":n -> ", id_, "n", wire.from.node, ":n [dir=back, label=again, ", style,
-                    "]\n");
-    return concat(end(wire.from), ":e -> ", end(wire.to), ":w [", style, "]\n");
+      return concat(id_, "n", wire.to.node, ":n -> ", id_, "n", wire.from.node, ":n [dir=back, ", style, "]\n");
+    return concat(end(wire.from, wire.order), ":e -> ", end(wire.to), ":w [", style, "]\n");
   }
 
   const GraphView& graph_;
   std::string id_;
-  std::vector<std::map<std::string, std::string>> cells_;  // By node and port. The others meet the head.
+  std::vector<std::map<std::string, std::string>> cells_;        // By node and port. The others meet the head.
+  std::map<std::pair<size_t, std::string>, size_t> mostInTurn_;  // By node and output.
   std::set<const WireView*> closesCycle_;
 };
 
 }  // namespace
 
 std::string graphsAsDot(const std::vector<BehaviorView>& behaviors) {
-  std::string body = "node [shape=plain]\n";
-  size_t cards = 0;
+  std::vector<std::string> cards;
   for (const BehaviorView& behavior : behaviors) {
     for (const GraphView& graph : behavior.graphs) {
-      const std::string id = concat("g", cards++);
-      body += dot::card(id, behavior.name, graph.signature, GraphPicture(graph, id).body());
+      const std::string id = concat("g", cards.size());
+      cards.push_back(dot::card(id, behavior.name, graph.signature, GraphPicture(graph, id).body()));
     }
   }
-  return dot::digraph("nodesep=0.3, ranksep=0.8", body);
+  return dot::digraph("nodesep=0.3, ranksep=0.7", "node [shape=plain]\n", cards);
 }
 
 }  // namespace etho::tools
