@@ -18,7 +18,7 @@ test("edits are undone and redone, and move no other node", async () => {
   await header(page, "use").click();
   await page.keyboard.press("Delete");
   await nodeCount(page).toBe(7);
-  await drag(page, header(page, "set"), [40, 20]);
+  await drag(page, header(page, "set"), [80, 120]);
   await save(page);
   expect(nodesIn(folder).use).toBeUndefined();
   expect(nodesIn(folder).entered.out?.open).toBeUndefined();
@@ -38,6 +38,7 @@ test("edits are undone and redone, and move no other node", async () => {
 
 test("nodes in a box are copied, pasted, duplicated and cut with their wires", async () => {
   const { page, folder } = await openEditor("door", door);
+  const before = nodesIn(folder);
   const [first, last] = [await boxOf(node(page, "count")), await boxOf(node(page, "say_open"))];
   await page.mouse.move(first.x - 14, first.y - 10);
   await page.mouse.down();
@@ -55,7 +56,7 @@ test("nodes in a box are copied, pasted, duplicated and cut with their wires", a
   await save(page);
 
   const nodes = nodesIn(folder);
-  const [count, say] = Object.keys(nodes).slice(8) as [string, string];
+  const [count, say] = Object.keys(nodes).filter((id) => !(id in before)) as [string, string];
   expect(nodes[count]).toEqual({ ...nodes.count, then: say });
   expect(nodes[say]).toEqual(nodes.say_open);
 });

@@ -24,12 +24,12 @@ test("each sample is laid out with no overlap, and saving it changes no byte", a
 
     // A space at the end makes it a changed file, so that it is really written.
     await page.getByRole("tab", { name: "Text" }).click();
-    expect(await page.getByRole("button", { name: "Saved" }).count(), file).toBe(1);
+    expect(await page.locator(".unsaved").count(), file).toBe(files.indexOf(file));
     await page.getByLabel("Text of the file").press("Control+End");
     await page.keyboard.press("Space");
-    await save(page);
-    expect(folder.read(file), file).toBe(original);
   }
+  await save(page);
+  for (const file of files) expect(folder.read(file), file).toBe(fs.readFileSync(`${samples}/${file}`, "utf8"));
 });
 
 test("unsaved work survives a reload, and the loss of the server is told", async () => {
@@ -74,7 +74,7 @@ test("a file that changes on disk is read again or, if it has edits, asked about
 test("a file that is no JSON is mended as text, and saved together with a new one", async () => {
   const broken = '{"etho": 1, "name": "a",\n"nodes": {"start": {"type": "On start"}}';
   const { page, folder } = await openEditor({ "a.etho.json": broken }, "a.etho.json");
-  expect(await page.locator(".line.is-error").textContent()).toContain("nodes");
+  expect(await page.locator(".line.is-error").count()).toBe(1);
   await page.getByLabel("Text of the file").press("Control+End");
   await page.keyboard.type("}");
   await page.getByRole("tab", { name: "a", exact: true }).click();

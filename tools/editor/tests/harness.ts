@@ -27,11 +27,14 @@ let browser: Promise<Browser> | undefined;
 afterAll(async () => (await browser)?.close());
 
 export class Folder {
-  readonly path = fs.mkdtempSync(path.join(os.tmpdir(), "etho-editor-"));
+  readonly path: string;
 
   // Starts as a copy of a folder under samples/, or with the files given. It goes when the test ends.
   constructor(content: string | Record<string, string | object>) {
-    onTestFinished(() => fs.rmSync(this.path, { recursive: true }));
+    const parent = fs.mkdtempSync(path.join(os.tmpdir(), "etho-editor-"));
+    onTestFinished(() => fs.rmSync(parent, { recursive: true }));
+    this.path = path.join(parent, typeof content === "string" ? path.basename(path.join(samples, content)) : "graphs");
+    fs.mkdirSync(this.path);
     if (typeof content === "string") fs.cpSync(path.join(samples, content), this.path, { recursive: true });
     else for (const [name, text] of Object.entries(content)) this.write(name, text);
   }

@@ -1,6 +1,7 @@
 // The drawer at the bottom, with the run and the problems. It opens by itself when a run starts.
 import { useEffect, useState } from "react";
 import type { Problem } from "../api/document";
+import { showInChart } from "../chart/selection";
 import { RunPanel } from "../run/RunPanel";
 import { useRun } from "../run/store";
 import { classes } from "./classes";
@@ -14,7 +15,8 @@ async function goTo({ file, graph, node, rule, line, column }: Problem) {
   await show(file, graph, node);
   const now = useEditor.getState();
   if (now.path !== file || now.graph?.nodes.some(({ id }) => id === node)) return;
-  useEditor.setState(rule && now.behavior ? { tab: "chart" } : { tab: "text", target: { line, column } });
+  if (rule && now.behavior) showInChart(rule.machine, { rule: rule.index });
+  else useEditor.setState({ tab: "text", target: { line, column } });
 }
 
 function Problems({ problems }: { problems: Problem[] }) {

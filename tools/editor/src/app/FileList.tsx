@@ -7,6 +7,8 @@ import { useEditor } from "./store";
 
 const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
 
+const bringIntoSight = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
+
 export function FileList() {
   const { show, discard } = useEditor.getState();
   const stored = useEditor((editor) => editor.workspace?.files);
@@ -29,7 +31,7 @@ export function FileList() {
         {paths.map((path, index) => (
           <Fragment key={path}>
             {folderOf(path) !== folderOf(paths[index - 1] ?? "") && <div className="folder">{folderOf(path)}</div>}
-            <div className="file" aria-current={path === current}>
+            <div className="file" aria-current={path === current} ref={path === current ? bringIntoSight : undefined}>
               <button aria-label={path} title={path} onClick={() => void show(path)}>
                 <Icon name={kinds.get(path) ?? "behavior"} />
                 <span>{path.slice(folderOf(path).length)}</span>

@@ -144,7 +144,7 @@ function Flow({ viewport }: { viewport: Viewport }) {
   return (
     <ReactFlow {...settings} nodes={nodes} edges={edges} defaultViewport={viewport} className={isFar ? "far" : ""}>
       {!isFar && <Background gap={20} size={1.4} color="var(--grid)" />}
-      {nodes.length > 0 && <MiniMap pannable zoomable width={140} height={84} nodeClassName={kindOf} ariaLabel="Map" />}
+      {nodes.length > 0 && <MiniMap pannable zoomable width={130} height={83} nodeClassName={kindOf} ariaLabel="Map" />}
       <Captions />
     </ReactFlow>
   );
@@ -168,6 +168,26 @@ function useTarget(element: RefObject<HTMLElement | null>, isReady: boolean) {
   }, [element, flow, isReady, target]);
 }
 
+// Until the user moves the view or changes the graph, the whole of it stays in sight as the window or the drawer changes.
+function useFitOnResize(element: RefObject<HTMLElement | null>, first: Viewport | undefined) {
+  const flow = useReactFlow();
+  useEffect(() => {
+    const canvas = element.current;
+    if (!canvas || !first) return;
+    const fitting = () => viewportFor(useCanvas.getState().nodes, canvas);
+    const { text } = useEditor.getState();
+    let fitted = fitting();
+    const observer = new ResizeObserver(() => {
+      const { x, y, zoom } = flow.getViewport();
+      if (x !== fitted.x || y !== fitted.y || zoom !== fitted.zoom || text !== useEditor.getState().text) return;
+      fitted = fitting();
+      void flow.setViewport(fitted);
+    });
+    observer.observe(canvas);
+    return () => observer.disconnect();
+  }, [element, first, flow]);
+}
+
 function Surface() {
   const flow = useReactFlow();
   const element = useRef<HTMLDivElement>(null);
@@ -185,6 +205,7 @@ function Surface() {
     return () => openOverlay(null);
   }, []);
   useTarget(element, viewport !== undefined);
+  useFitOnResize(element, viewport);
 
   const pointer = useCallback(() => lastPointer.current ?? middleOf(element.current), []);
 

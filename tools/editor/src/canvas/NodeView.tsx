@@ -9,7 +9,7 @@ import { nodeKey } from "../run/lit";
 import { useRun } from "../run/store";
 import { cutWires, setInput } from "./actions";
 import { type CanvasNode, type NodeData } from "./elements";
-import { isCheckBox, type Row } from "./shape";
+import { isCheckBox, shortId, type Row } from "./shape";
 import { openOverlay, useCanvas } from "./store";
 import "./node.css";
 
@@ -58,7 +58,7 @@ function Value({ node, port, lines }: { node: string; port: Port; lines: string[
         />
       )}
       <button
-        className={classes("value nodrag", `value-${isCheckBox(port) ? "unset" : form}`, port.choices && "has-choices")}
+        className={classes("value nodrag", `value-${isCheckBox(port) ? "spare" : form}`, port.choices && "has-choices")}
         aria-label={`Edit ${port.label}`}
         title={port.written?.text}
         onClick={(event) => openOverlay({ kind: "input", node, port, at: cornerOf(event) })}
@@ -101,7 +101,7 @@ function Details({ data }: { data: NodeData }) {
         <Pin data={data} port={shape.entry} side="to" />
         <Icon name={node.waits ? "waits" : node.kind} />
         <span className="node-type">{node.type}</span>
-        <span className="node-id">{node.id}</span>
+        <span className="node-id">{shortId(node)}</span>
         <Pin data={data} port={shape.exit} side="from" />
       </div>
       <div className="node-body">

@@ -8,10 +8,21 @@ import { wireKey } from "../run/lit";
 import { useRun } from "../run/store";
 import { pinSize, type CanvasEdge, type CanvasNode } from "./elements";
 
+// A wire that goes back along its own row arches over the nodes' headers.
+function arch(from: Point, to: Point): string {
+  const y = Math.min(from.y, to.y) - 24;
+  const [right, left] = [from.x + 26, to.x - 26];
+  return `M${from.x},${from.y} C${right},${from.y} ${right},${y} ${from.x},${y} H${to.x} C${left},${y} ${left},${to.y} ${to.x},${to.y}`;
+}
+
+// A long one keeps its height, where the layout has left it a lane, and bends at the end.
 function curve(from: Point, to: Point): string {
   const [across, down] = [to.x - from.x, Math.abs(to.y - from.y)];
-  const reach = across >= 0 ? Math.max(across / 2, Math.min(down / 3, 48)) : Math.min(60 - across / 3, 220);
-  return `M${from.x},${from.y} C${from.x + reach},${from.y} ${to.x - reach},${to.y} ${to.x},${to.y}`;
+  if (across < -60 && down < 70) return arch(from, to);
+  const bend = across > 260 ? Math.min(90 + down / 4, 260) : across;
+  const reach = bend >= 0 ? Math.max(bend / 2, Math.min(down / 3, 48)) : Math.min(60 - bend / 3, 220);
+  const x = to.x - bend;
+  return `M${from.x},${from.y} H${x} C${x + reach},${from.y} ${to.x - reach},${to.y} ${to.x},${to.y}`;
 }
 
 function WireView({ data, sourceX, sourceY, targetX, targetY }: EdgeProps<CanvasEdge>) {

@@ -19,11 +19,12 @@ export type CanvasNode = Node<NodeData, "node">;
 export type CanvasEdge = Edge<{ graph: GraphId; wire: Wire }, "wire">;
 
 export const pinSize = 18;
+const problemHeight = 18; // They hang below the node.
 
-export const boxOf = ({ node, shape }: Pick<NodeData, "node" | "shape">): Box => ({
+export const boxOf = ({ node, shape, problems }: Omit<NodeData, "home">): Box => ({
   id: node.id,
   isPure: node.kind === "pure",
-  shape,
+  shape: { ...shape, height: shape.height + problems.length * problemHeight },
 });
 
 function groupBy<Item>(items: Item[], keyOf: (item: Item) => string | undefined) {

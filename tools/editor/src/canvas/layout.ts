@@ -11,13 +11,18 @@ export interface Box {
 
 interface Placed extends Box, Point {}
 
+interface Wish {
+  top: number;
+  order: number; // In its column: the height of the pin that it hangs on, so that wires do not cross.
+}
+
 interface Flow {
   nodes: Placed[];
   width: number;
   height: number;
 }
 
-const columnGap = 64;
+const columnGap = 76;
 const nodeGap = 18;
 export const flowGap = 44;
 const mostNodesInFlow = 250; // Dagre recurses, and slows down on more.
@@ -53,8 +58,12 @@ function columnsOf(boxes: Box[], wires: Wire[]): Placed[][] {
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({ rankdir: "LR", nodesep: nodeGap, ranksep: columnGap });
   for (const { id, shape } of boxes) graph.setNode(keyOf(id), { width: shape.width, height: shape.height });
+  // The wires that have to be long are those into a node where several meet.
+  const meeting = new Map<string, number>();
+  for (const { to, kind } of wires) if (kind === "exec") meeting.set(to.node, (meeting.get(to.node) ?? 0) + 1);
   for (const { from, to, kind } of wires) {
-    graph.setEdge(keyOf(from.node), keyOf(to.node), { weight: kind === "exec" ? 4 : 1 });
+    const weight = kind !== "exec" ? 1 : meeting.get(to.node) === 1 ? 8 : 3;
+    graph.setEdge(keyOf(from.node), keyOf(to.node), { weight });
   }
   dagre.layout(graph, { disableOptimalOrderHeuristic: true });
 
@@ -68,9 +77,9 @@ function columnsOf(boxes: Box[], wires: Wire[]): Placed[][] {
 }
 
 // Puts each node as near to the height that it wishes for as its neighbours let it: those that collide move as one.
-function stack(column: Placed[], wishOf: (node: Placed) => number) {
+function stack(column: Placed[], wishOf: (node: Placed) => Wish) {
   const blocks: { nodes: Placed[]; top: number; height: number; weight: number }[] = [];
-  const wishes = column.map((node) => ({ node, top: wishOf(node) })).sort((a, b) => a.top - b.top);
+  const wishes = column.map((node) => ({ node, ...wishOf(node) })).sort((a, b) => a.order - b.order);
   for (const { node, top } of wishes) {
     let block = { nodes: [node], top, height: node.shape.height + nodeGap, weight: node.isPure ? 1e-4 : 1 };
     for (let above = blocks.at(-1); above && above.top + above.height > block.top; above = blocks.at(-1)) {
@@ -100,20 +109,31 @@ function placeFlow(boxes: Box[], wires: Wire[]): Flow {
 
   // A node follows the exec wire that leads to it. A pure one hangs a little below the input that it feeds.
   const nodes = new Map(columns.flat().map((node) => [node.id, node]));
-  const anchors = new Map<Placed, { other: Placed; offset: number }>();
+  const anchors = new Map<Placed, Wish & { other: Placed }>();
+  const feeders = new Set(wires.map((wire) => wire.from.node));
   for (const wire of wires) {
     const [from, to] = [nodes.get(wire.from.node), nodes.get(wire.to.node)];
     if (!from || !to || from.x >= to.x) continue;
-    const drop = (from.shape.outputs.get(wire.from.port) ?? 0) - (to.shape.inputs.get(wire.to.port) ?? 0);
-    if (wire.kind === "exec" && (anchors.get(to)?.other.x ?? -1) < from.x) {
-      anchors.set(to, { other: from, offset: drop + (wire.order ?? 0) / 100 });
-    } else if (from.isPure && !anchors.has(from)) {
-      anchors.set(from, { other: to, offset: (to.isPure ? 0 : 40) - drop });
+    const [output, input] = [from.shape.outputs.get(wire.from.port) ?? 0, to.shape.inputs.get(wire.to.port) ?? 0];
+    if (wire.kind === "exec") {
+      // A long wire gets a lane through the columns that it passes.
+      for (const column of columns.filter(([first]) => first && first.x > from.x && first.x < to.x)) {
+        const lane = { ...from, shape: { ...from.shape, height: 0 } };
+        column.push(lane);
+        anchors.set(lane, { other: from, top: output, order: output + (wire.order ?? 0) / 100 });
+      }
+    }
+    const follows = wire.kind === "exec" || (to.isPure && !feeders.has(to.id));
+    if (follows && (anchors.get(to)?.other.x ?? -1) < from.x) {
+      anchors.set(to, { other: from, top: output - input, order: output + (wire.order ?? 0) / 100 });
+    } else if (!follows && from.isPure && !anchors.has(from)) {
+      anchors.set(from, { other: to, top: input - output + (to.isPure ? 0 : 40), order: input + (to.isPure ? 0 : 40) });
     }
   }
   const wishOf = (node: Placed) => {
     const anchor = anchors.get(node);
-    return anchor ? anchor.other.y + anchor.offset : node.y;
+    if (!anchor) return { top: node.y, order: node.y + node.shape.height / 2 };
+    return { top: anchor.other.y + anchor.top, order: anchor.other.y + anchor.order };
   };
   for (const column of [...columns, ...columns.toReversed(), ...columns]) stack(column, wishOf);
 
@@ -139,10 +159,14 @@ function pack(flows: Flow[], mostHeight: number) {
 
 export function layOut(boxes: Box[], allWires: Wire[]): Map<string, Point> {
   const byId = new Map(boxes.map((box) => [box.id, box]));
-  // A mention of anything but a pure node runs along exec wires, which place it already.
+  // A mention of anything but a pure node runs along exec wires, which place it already. A pure node that several
+  // flows mention would tie them into one knot, so it stays with the first.
+  const tied = new Set(allWires.flatMap((wire) => (wire.kind === "data" ? [wire.from.node] : [])));
   const wires = allWires.filter(({ from, to, kind }) => {
     const source = byId.get(from.node);
-    return source && byId.has(to.node) && from.node !== to.node && (kind !== "mention" || source.isPure);
+    if (!source || !byId.has(to.node) || from.node === to.node) return false;
+    if (kind !== "mention") return true;
+    return source.isPure && (byId.get(to.node)?.isPure || (!tied.has(from.node) && tied.add(from.node)));
   });
   const groups = flowsOf(byId, wires).map((members) => ({ members, wires: [] as Wire[] }));
   const groupOf = new Map(groups.flatMap((group) => group.members.map((box) => [box.id, group])));
@@ -154,6 +178,6 @@ export function layOut(boxes: Box[], allWires: Wire[]): Map<string, Point> {
 
   const total = flows.reduce((sum, flow) => sum + flow.height + flowGap, 0);
   const packings = Array.from({ length: 40 }, (_, step) => pack(flows, total * 0.9 ** step));
-  const best = packings.reduce((a, b) => (b.size < a.size ? b : a));
+  const best = packings.reduce((a, b) => (b.size < a.size * 0.92 ? b : a));
   return new Map(best.corners.flatMap(({ flow, x, y }) => flow.nodes.map((n) => [n.id, { x: x + n.x, y: y + n.y }])));
 }

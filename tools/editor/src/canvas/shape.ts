@@ -58,6 +58,8 @@ function wrap(text: string, font: string, width: number, mostLines: number): str
 
 export const isCheckBox = (port: Port) => port.type === "bool" && (port.written?.form ?? "literal") === "literal";
 
+export const shortId = ({ id, kind }: GraphNode) => (kind === "rule" ? id.replace("transitions.", "") : id);
+
 const fontOf = (written?: InputText) => (written?.form === "expr" ? fonts.code : fonts.note);
 
 // What a value's box adds to its text: padding, and the mark of an expression or a list to pick from.
@@ -69,7 +71,7 @@ function valueWidth(port: Port, lines: string[]): number {
 
 function rowOf(input: Port | undefined, output: Port | undefined, wired: ReadonlySet<string>): Row {
   if (!input || input.type === "exec" || wired.has(input.id)) return { input, output, height: rowHeight };
-  const text = isCheckBox(input) ? "ƒ" : (input.written?.text ?? input.placeholder ?? "");
+  const text = isCheckBox(input) ? "=" : (input.written?.text ?? input.placeholder ?? "");
   const value = wrap(text, fontOf(input.written), mostValueWidth, 4);
   return { input, output, value, height: rowHeight + (value.length - 1) * lineHeight };
 }
@@ -90,7 +92,7 @@ export function shapeOf(node: GraphNode, wired: ReadonlySet<string>): Shape {
   const inputs = new Map(entry && [[entry.id, headerHeight / 2]]);
   const outputs = new Map(exit && [[exit.id, headerHeight / 2]]);
   let y = headerHeight + bodyPadding;
-  let widest = Math.min(widthOf(node.type, fonts.title) + widthOf(node.id, fonts.note) + 36, 300);
+  let widest = Math.min(widthOf(node.type, fonts.title) + widthOf(shortId(node), fonts.note) + 36, 300);
   for (const row of rows) {
     if (row.input) inputs.set(row.input.id, y + rowHeight / 2);
     if (row.output) outputs.set(row.output.id, y + rowHeight / 2);

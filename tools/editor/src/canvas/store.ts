@@ -1,7 +1,8 @@
 // What the canvas shows of the current graph, and what is open over it.
 import { create } from "zustand";
-import type { Graph, Loose, Point, Port } from "../api/document";
+import type { Graph, Loose, Machine, Point, Port } from "../api/document";
 import { useEditor } from "../app/store";
+import { ruleNode } from "../run/lit";
 import { edgesOf, nodesOf, type CanvasEdge, type CanvasNode } from "./elements";
 
 // `at` is a place on the screen.
@@ -44,8 +45,21 @@ function withSpare(graph: Graph, spare: Canvas["spare"]): Graph {
   return { ...graph, nodes };
 }
 
+// A rule's node says what the rule does.
+function withRules(graph: Graph, machines: Machine[]): Graph {
+  const rules = new Map(machines.flatMap(({ name, rules }) => rules.map((rule, i) => [ruleNode(name, i), rule])));
+  const nodes = graph.nodes.map((node) => {
+    const rule = node.kind === "rule" && rules.get(node.id);
+    if (!rule) return node;
+    const from = rule.from.join(", ") || "any state";
+    const type = rule.to === undefined ? `In ${from}` : `From ${from} to ${rule.to}`;
+    return { ...node, type, comment: [rule.label, node.comment].filter(Boolean).join(". ") };
+  });
+  return { ...graph, nodes };
+}
+
 function follow() {
-  const { path, graph, view } = useEditor.getState();
+  const { path, graph, view, behavior } = useEditor.getState();
   const key = JSON.stringify([path, graph?.id]);
   const before = useCanvas.getState();
   const { nodes, edges, spare, overlay } = key === before.key ? before : useCanvas.getInitialState();
@@ -55,7 +69,9 @@ function follow() {
     key,
     spare,
     overlay,
-    nodes: graph ? nodesOf(withSpare(graph, spare), view?.problems ?? [], nodes, laidOut) : [],
+    nodes: graph
+      ? nodesOf(withRules(withSpare(graph, spare), behavior?.machines ?? []), view?.problems ?? [], nodes, laidOut)
+      : [],
     edges: graph ? edgesOf(graph, edges) : [],
   });
 }
