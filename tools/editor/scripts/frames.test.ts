@@ -15,13 +15,20 @@ async function measure(page: Page, name: string, button: "left" | "right") {
     requestAnimationFrame(note);
     return record;
   });
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
   await page.mouse.move(x + 300, y + 200, { steps: 60 });
   await page.mouse.move(x + 4, y + 4, { steps: 60 });
+  const { metrics } = await session.send("Performance.getMetrics");
+  const perMove = (metric: string) => (((metrics.find((m) => m.name === metric)?.value ?? 0) * 1000) / 120).toFixed(1);
   const times = await recorder.evaluate((record) => ((record.isOn = false), record.times));
   await page.mouse.up({ button });
   const frames = times.slice(1).map((time, i) => time - (times[i] ?? 0));
   const share = (part: number) => frames.toSorted((a, b) => a - b)[Math.floor(part * frames.length)]?.toFixed(1);
   console.log(`${name}: median ${share(0.5)} ms, 95th percentile ${share(0.95)} ms, ${frames.length} frames`);
+  console.log(
+    `  The page's thread, for each move: ${perMove("TaskDuration")} ms, ${perMove("ScriptDuration")} in scripts`,
+  );
 }
 
 test("frames", { timeout: 300_000 }, async () => {

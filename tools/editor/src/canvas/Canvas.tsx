@@ -1,6 +1,5 @@
 // The node canvas of the current graph.
 import {
-  Background,
   getViewportForBounds,
   MiniMap,
   Panel,
@@ -8,6 +7,7 @@ import {
   ReactFlowProvider,
   SelectionMode,
   useReactFlow,
+  useViewport,
   type Connection,
   type ReactFlowProps,
   type Viewport,
@@ -111,6 +111,14 @@ const settings: ReactFlowProps<CanvasNode, CanvasEdge> = {
 
 const kindOf = (node: CanvasNode) => `kind-${node.data.node.kind}`;
 
+// React Flow's own is painted anew at each step of a pan. This one is painted once, and slid.
+function Grid() {
+  const { x, y, zoom } = useViewport();
+  const gap = 20 * zoom;
+  const style = { inset: -gap, backgroundSize: `${gap}px ${gap}px`, translate: `${x % gap}px ${y % gap}px` };
+  return <div className="canvas-grid" style={style} />;
+}
+
 function Captions() {
   const graph = useEditor((editor) => editor.graph);
   if (!graph) return null;
@@ -143,7 +151,7 @@ function Flow({ viewport }: { viewport: Viewport }) {
   const isFar = useCanvas((canvas) => canvas.isFar);
   return (
     <ReactFlow {...settings} nodes={nodes} edges={edges} defaultViewport={viewport} className={isFar ? "far" : ""}>
-      {!isFar && <Background gap={20} size={1.4} color="var(--grid)" />}
+      {!isFar && <Grid />}
       {nodes.length > 0 && <MiniMap pannable zoomable width={130} height={83} nodeClassName={kindOf} ariaLabel="Map" />}
       <Captions />
     </ReactFlow>

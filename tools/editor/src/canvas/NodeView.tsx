@@ -69,19 +69,30 @@ function Value({ node, port, lines }: { node: string; port: Port; lines: string[
   );
 }
 
-function PortRow({ data, row: { input, output, value, height } }: { data: NodeData; row: Row }) {
-  const label = (port: Port, side: string) => (
-    <span className={classes("port-label", side, port.isState && "is-state", severity(port))} title={describe(port)}>
+function Label({ data, port, side }: { data: NodeData; port: Port; side: "is-input" | "is-output" }) {
+  const machine = port.isState ? data.node.inputs.find(({ id }) => id === "in.machine")?.written?.text : undefined;
+  const isActive = useRun(
+    ({ activeStates }) =>
+      !!machine && Object.hasOwn(activeStates, machine) && activeStates[machine]?.includes(port.label),
+  );
+  const severity = severityOf(data.problems.filter((problem) => problem.port === port.id));
+  return (
+    <span
+      className={classes("port-label", side, port.isState && "is-state", isActive && "is-active", severity)}
+      title={describe(port)}
+    >
       {port.label}
     </span>
   );
-  const severity = (port: Port) => severityOf(data.problems.filter((problem) => problem.port === port.id));
+}
+
+function PortRow({ data, row: { input, output, value, height } }: { data: NodeData; row: Row }) {
   return (
     <div className="node-row" style={{ height }}>
       <Pin data={data} port={input} side="to" />
-      {input && label(input, "is-input")}
+      {input && <Label data={data} port={input} side="is-input" />}
       {input && value && <Value node={data.node.id} port={input} lines={value} />}
-      {output && label(output, "is-output")}
+      {output && <Label data={data} port={output} side="is-output" />}
       <Pin data={data} port={output} side="from" />
     </div>
   );

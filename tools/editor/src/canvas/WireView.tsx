@@ -10,7 +10,7 @@ import { pinSize, type CanvasEdge, type CanvasNode } from "./elements";
 
 // A wire that goes back along its own row arches over the nodes' headers.
 function arch(from: Point, to: Point): string {
-  const y = Math.min(from.y, to.y) - 24;
+  const y = Math.min(from.y, to.y) - 23;
   const [right, left] = [from.x + 26, to.x - 26];
   return `M${from.x},${from.y} C${right},${from.y} ${right},${y} ${from.x},${y} H${to.x} C${left},${y} ${left},${to.y} ${to.x},${to.y}`;
 }

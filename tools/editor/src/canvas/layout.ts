@@ -23,7 +23,7 @@ interface Flow {
 }
 
 const columnGap = 76;
-const nodeGap = 18;
+const nodeGap = 22;
 export const flowGap = 44;
 const mostNodesInFlow = 250; // Dagre recurses, and slows down on more.
 const windowAspect = 2;
