@@ -22,7 +22,7 @@ import { select, selectedRule, selectedState, useChart } from "./selection";
 import { pathsOf, possibleParents } from "./states";
 
 const layer = { lines: 500, labels: 600, dragged: 700 };
-const margin = 40;
+const margin = 36;
 const largestFit = 1.15;
 
 function nodesOf(machine: Machine, { boxes, labels }: Layout): ChartNode[] {
@@ -41,11 +41,11 @@ function nodesOf(machine: Machine, { boxes, labels }: Layout): ChartNode[] {
       data: { machine, state },
     };
   });
-  const rules = labels.map(({ lines }, index): ChartNode => ({
+  const rules = labels.map((label, index): ChartNode => ({
     ...placed(ruleId(index)),
     type: "rule",
     zIndex: layer.labels,
-    data: { machine, index, lines },
+    data: { machine, index, label },
   }));
   return [...states, ...rules];
 }
@@ -167,7 +167,7 @@ export function Diagram({ machine }: { machine: Machine }) {
         onPaneClick={() => select(null)}
         onMove={(event) => event && setFollows(false)}
       >
-        <Background gap={16} color="var(--grid)" />
+        <Background gap={20} size={1.4} color="var(--grid)" />
         <Panel position="bottom-left">
           <IconButton icon="fit" label="Fit the chart" onClick={() => setFollows(true)} />
         </Panel>

@@ -29,7 +29,7 @@ function Overview({ machine }: { machine: Machine }) {
             <button className="quiet chart-listed" onClick={() => select({ rule: index })}>
               <span className="chart-priority">{index + 1}</span>
               <span className="form-clip">
-                {rule.from.join(", ") || "any"} {rule.to !== undefined && `→ ${rule.to}`}
+                {rule.from.join(", ") || "any"} → {rule.to ?? "no move"}
               </span>
               <small className="form-clip">{captionOf(rule)}</small>
             </button>

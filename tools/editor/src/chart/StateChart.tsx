@@ -7,6 +7,7 @@ import { AddState } from "./AddState";
 import { Diagram } from "./Diagram";
 import { addMachine } from "./edits";
 import { Inspector } from "./Inspector";
+import { isTooLarge } from "./layout";
 import { useChart } from "./selection";
 import "@xyflow/react/dist/base.css";
 import "./chart.css";
@@ -49,9 +50,15 @@ export function StateChart() {
         </div>
         {!machine.declaredIn && <AddState machine={machine.name} parent={null} />}
       </div>
-      <ReactFlowProvider key={`${path} ${machine.name}`}>
-        <Diagram machine={machine} />
-      </ReactFlowProvider>
+      {isTooLarge(machine) ? (
+        <p className="chart-empty form-note">
+          This machine is too large to draw. Its states are edited in the Text tab.
+        </p>
+      ) : (
+        <ReactFlowProvider key={`${path} ${machine.name}`}>
+          <Diagram machine={machine} />
+        </ReactFlowProvider>
+      )}
       <Inspector machine={machine} />
     </section>
   );

@@ -31,10 +31,28 @@ const arrangements = [true, false].flatMap((fansOut) =>
 
 export const captionOf = (rule: Rule) => rule.label || "always";
 
+// What the lines to a rule's label cannot show.
+function headingOf({ from, except }: Rule): string {
+  if (from.length > 0) return except.length > 0 ? `not from ${except.join(", ")}` : "";
+  return except.length > 0 ? `from any but ${except.join(", ")}` : "from any state";
+}
+
+const partsOf = ({ states, rules }: Machine) =>
+  rules.reduce((sum, { from }) => sum + Math.max(1, from.length), states.length);
+
+// Less care is taken over it.
+const isLarge = (machine: Machine) => partsOf(machine) > 40;
+
+// Laying it out would hold up the page.
+export const isTooLarge = (machine: Machine) => partsOf(machine) > 400;
+
 const zoomFor = ({ width, height }: Size) => Math.min(1, screen.width / width, screen.height / height);
 
 function routerFor(machine: Machine, boxes: Map<string, Box>, size: Size): Router {
-  const router = new Router(grown({ x: 0, y: 0, width: size.width, height: size.height }, 6 * pitch));
+  const router = new Router(
+    grown({ x: 0, y: 0, width: size.width, height: size.height }, 4 * pitch),
+    isLarge(machine) ? 3 : 1,
+  );
   const parents = new Set(machine.states.flatMap(({ parent }) => (parent === null ? [] : [stateId(parent)])));
   for (const [id, box] of boxes) {
     if (parents.has(id)) router.addFrame(box);
@@ -50,34 +68,43 @@ function routerFor(machine: Machine, boxes: Map<string, Box>, size: Size): Route
   return router;
 }
 
+// The further lines of rules with several `from` come last, and make do with the room that is left.
 function linesOf(machine: Machine, boxes: Map<string, Box>, router: Router): Line[] {
   const known = pathsOf(machine);
-  return machine.rules.flatMap((rule, index) => {
+  const lines: Line[] = [];
+  const further: (() => void)[] = [];
+  machine.rules.forEach((rule, index) => {
     const id = ruleId(index);
-    const labelBox = boxes.get(id);
-    if (!labelBox) return [];
-    const terminal = (end: string): Terminal => {
-      const box = boxes.get(end) ?? labelBox;
-      return { box, inward: contains(box, labelBox), centred: false };
+    const box = boxes.get(id);
+    if (!box) return;
+    const label = (side?: number): Terminal => ({ box, inward: false, centred: true, side });
+    const state = (end: string): Terminal => {
+      const own = boxes.get(end) ?? box;
+      return { box: own, inward: contains(own, box), centred: false };
+    };
+    const leadIn = (from: string, side?: number) => {
+      const points = router.route(state(from), label(side), `into ${id}`);
+      lines.push({ rule: index, from, to: id, points, hasHead: false });
     };
     const { from, to } = endsOf(rule, known);
+    const [first, ...others] = from;
     // An arrow goes straight through a label that lies between its ends.
-    const [first] = from;
-    const side = first && to ? sideBetween(labelBox, terminal(first).box, terminal(to).box) : undefined;
-    const label: Terminal = { box: labelBox, inward: false, centred: true, side };
-    const lines = from.map((source): Line => {
-      const points = router.route(terminal(source), label, `into ${id}`);
-      return { rule: index, from: source, to: id, points, hasHead: false };
-    });
-    if (to === null) return lines;
-    const points = router.route({ ...label, side: side === undefined ? side : opposite(side) }, terminal(to), id);
-    return [...lines, { rule: index, from: id, to, points, hasHead: true }];
+    const side = first && to ? sideBetween(box, state(first).box, state(to).box) : undefined;
+    if (first) leadIn(first, side);
+    if (to) {
+      const points = router.route(label(side === undefined ? side : opposite(side)), state(to), id);
+      lines.push({ rule: index, from: id, to, points, hasHead: true });
+    }
+    further.push(...others.map((other) => () => leadIn(other)));
   });
+  for (const route of further) route();
+  return lines;
 }
 
 export function layOut(machine: Machine): Layout {
-  const labels = machine.rules.map((rule) => labelOf(captionOf(rule), rule.from.length === 0));
+  const labels = machine.rules.map((rule) => labelOf(headingOf(rule), captionOf(rule)));
   const { boxes, ...size } = arrangements
+    .slice(0, isLarge(machine) ? 1 : undefined)
     .map((arrangement) => place(machine, labels, arrangement))
     .reduce((best, other) => (zoomFor(other) > 1.08 * zoomFor(best) ? other : best));
   return { ...size, boxes, labels, lines: linesOf(machine, boxes, routerFor(machine, boxes, size)) };

@@ -17,25 +17,32 @@ export const nameWidth = (name: string) => Math.min(widthOf(name, "600 13px"), 3
 
 const lineWidth = (line: string) => widthOf(line, "11.5px");
 
-// Heads the label of a rule that has no `from`.
-export const fromAny = "from any state";
-
 export interface Label extends Size {
+  heading: string; // Its first line, which is set apart; "" for none.
   lines: string[];
 }
 
-export function labelOf(text: string, isFromAny: boolean): Label {
+// Each clause begins a line, unless all of them fit on one.
+function wrap(text: string): string[] {
+  if (lineWidth(text) <= widestLine) return [text];
   const lines: string[] = [];
-  for (const word of text.split(/\s+/)) {
-    const last = lines.at(-1);
-    if (last !== undefined && lineWidth(`${last} ${word}`) <= widestLine) lines[lines.length - 1] = `${last} ${word}`;
-    else if (lines.length < mostLines) lines.push(word);
-    else {
-      lines[lines.length - 1] = `${last ?? ""}…`;
-      break;
+  for (const clause of text.split(/(?<=,) (?=(?:when|after|for|buffer|restart)\b)/)) {
+    const [first = "", ...words] = clause.split(/\s+/);
+    let line = first;
+    for (const word of words) {
+      if (lines.length > mostLines) break;
+      const fits = lineWidth(`${line} ${word}`) <= widestLine;
+      if (!fits) lines.push(line);
+      line = fits ? `${line} ${word}` : word;
     }
+    lines.push(line);
   }
-  const shown = isFromAny ? [fromAny, ...lines] : lines;
+  return lines.length > mostLines ? [...lines.slice(0, mostLines - 1), `${lines[mostLines - 1]}…`] : lines;
+}
+
+export function labelOf(heading: string, text: string): Label {
+  const lines = wrap(text);
+  const shown = heading ? [heading, ...lines] : lines;
   const width = Math.min(Math.max(...shown.map(lineWidth)), 1.5 * widestLine);
-  return { lines, width: evenSize(width + 36), height: evenSize(shown.length * lineHeight + 6) };
+  return { heading, lines, width: evenSize(width + 38), height: evenSize(shown.length * lineHeight + 8) };
 }

@@ -7,12 +7,12 @@ import { useRun } from "../run/store";
 import { arrowHead, roundedPath } from "./geometry";
 import { captionOf, type Line } from "./layout";
 import { ruleBreakpoint, stateBreakpoint, useBreaks, useIsActive, useIsRuleLit, useRuleProblems } from "./marks";
-import { fromAny } from "./measure";
+import type { Label } from "./measure";
 import { select, selectedRule, selectedState, useChart } from "./selection";
 import { childrenOf, isRegion, isStart } from "./states";
 
 type StateNode = Node<{ machine: Machine; state: State }, "state">;
-type RuleNode = Node<{ machine: Machine; index: number; lines: string[] }, "rule">;
+type RuleNode = Node<{ machine: Machine; index: number; label: Label }, "rule">;
 export type ChartNode = StateNode | RuleNode;
 export type ChartEdge = Edge<{ machine: string; line: Line }, "line">;
 
@@ -85,7 +85,7 @@ function StateBox({ data: { machine, state } }: NodeProps<StateNode>) {
   );
 }
 
-function RuleLabel({ data: { machine, index, lines } }: NodeProps<RuleNode>) {
+function RuleLabel({ data: { machine, index, label } }: NodeProps<RuleNode>) {
   const problems = useRuleProblems(machine.name, index);
   const lit = useIsRuleLit(machine.name, index);
   const selected = useChart((chart) => selectedRule(chart) === index);
@@ -105,8 +105,8 @@ function RuleLabel({ data: { machine, index, lines } }: NodeProps<RuleNode>) {
       >
         <span className="chart-priority">{problems.length > 0 ? "!" : index + 1}</span>
         <span className="chart-caption">
-          {rule.from.length === 0 && <em>{fromAny}</em>}
-          {lines.join("\n")}
+          {label.heading && <em className="form-clip">{label.heading}</em>}
+          {label.lines.join("\n")}
         </span>
       </button>
       <BreakpointDot point={ruleBreakpoint(machine.name, index)} on={`rule ${index + 1}`} />

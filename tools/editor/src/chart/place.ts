@@ -121,9 +121,11 @@ function rankedLinks(children: Map<string, Child>, links: Link[], fansOut: boole
 
 function arrange(children: Map<string, Child>, between: Link[], direction: Direction): Placement {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  graph.setGraph({ rankdir: direction, nodesep: 32, edgesep: 32, ranksep: 80 });
+  // With no links, all are in one rank, which lies across the direction.
+  const rankdir = between.length > 0 ? direction : direction === "LR" ? "TB" : "LR";
+  graph.setGraph({ rankdir, nodesep: 32, edgesep: 32, ranksep: 80 });
   // In a row, as much room above a state as below it keeps it in line with its neighbours.
-  const inRows = direction === "LR" || between.length === 0;
+  const inRows = direction === "LR";
   const heightOf = ({ height, middle }: Child) => (inRows ? 2 * Math.max(middle, height - middle) : height);
   for (const [id, child] of children) graph.setNode(id, { width: child.width, height: evenSize(heightOf(child)) });
   between.forEach(({ from, to, label }, index) => {

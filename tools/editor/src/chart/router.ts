@@ -11,7 +11,8 @@ const headings: readonly Point[] = [
 
 // In steps along the grid.
 const cost = { bend: 6, crossing: 5, overlap: 14, beside: 1.5, border: 4, offCentre: 0.15, sharedStep: 0.6 };
-const mostSteps = 150_000; // Of one search. A line that needs more is drawn straight.
+// A line that would need more steps of searching is drawn straight.
+const mostSteps = { ofOneLine: 40_000, inAll: 600_000 };
 
 export interface Terminal {
   box: Box;
@@ -118,9 +119,13 @@ export class Router {
   private readonly borders = new Set<number>();
   private readonly tracks = new Map<number, string>(); // The bundle that runs there.
   private readonly frames: Box[] = [];
+  private stepsLeft = mostSteps.inAll;
 
-  // No line leaves `bounds`.
-  constructor(private readonly bounds: Box) {}
+  // No line leaves `bounds`. With a `greed` of 1 it finds the best lines, and with more it finds some sooner.
+  constructor(
+    private readonly bounds: Box,
+    private readonly greed: number,
+  ) {}
 
   addWall(box: Box) {
     for (let x = box.x; x <= box.x + box.width; x += pitch)
@@ -186,17 +191,18 @@ export class Router {
       pitch;
 
     const frontier = new Frontier();
+    const seen = new Set<number>();
     const reach = (at: Point, heading: number, total: number, before: Step | null, gate: Gate | null) => {
-      frontier.push({ at, heading, cost: total, estimate: total + remaining(at), before, gate });
+      frontier.push({ at, heading, cost: total, estimate: total + this.greed * remaining(at), before, gate });
     };
     for (const gate of gatesOf(from).filter(isOpen)) reach(gate.stub, gate.heading, gateCost(gate), null, gate);
 
-    const seen = new Set<number>();
-    for (let step = frontier.pop(); step && seen.size < mostSteps; step = frontier.pop()) {
+    for (let step = frontier.pop(); step; step = frontier.pop()) {
       if (step.gate && step.before) return step;
       const key = cellOf(step.at) * 4 + step.heading;
       if (seen.has(key)) continue;
       seen.add(key);
+      if (seen.size > mostSteps.ofOneLine || this.stepsLeft-- < 0) return null;
       const goal = goals.get(cellOf(step.at));
       for (const turn of [0, 1, 3]) {
         const heading = (step.heading + turn) % 4;

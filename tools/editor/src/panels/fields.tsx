@@ -1,11 +1,12 @@
 // The controls that the panels, the chart's inspector and the run are made of.
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import "./fields.css";
 
 interface TextProps {
   label: string;
   value: string;
   onCommit(text: string): unknown;
+  brief?: string; // Shown in place of `value` while the field does not have the focus.
   placeholder?: string;
   code?: boolean;
   disabled?: boolean;
@@ -13,14 +14,19 @@ interface TextProps {
 }
 
 // Commits on Enter or when it is left. It then shows `value` again, so a change that is refused does not linger.
-export function TextField({ label, value, onCommit, code, ...rest }: TextProps) {
+export function TextField({ label, value, onCommit, brief, code, ...rest }: TextProps) {
   const [typed, setTyped] = useState<string | null>(null);
+  // A value that keeps changing holds still while the caret is in it.
+  const [held, setHeld] = useState<string | null>(null);
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => void (held !== null && input.current?.select()), [held]);
   const committing = useRef<string | null>(null);
   async function commit() {
     if (typed === null || typed === committing.current) return;
     committing.current = typed;
     if (typed !== value) await onCommit(typed);
     committing.current = null;
+    setHeld(null);
     setTyped((now) => (now === typed ? null : now));
   }
   return (
@@ -30,9 +36,14 @@ export function TextField({ label, value, onCommit, code, ...rest }: TextProps) 
       className={code ? "form-code" : undefined}
       spellCheck={false}
       autoComplete="off"
-      value={typed ?? value}
+      ref={input}
+      value={typed ?? held ?? brief ?? value}
+      onFocus={() => brief !== undefined && setHeld(value)}
       onChange={(event) => setTyped(event.target.value)}
-      onBlur={() => void commit()}
+      onBlur={() => {
+        setHeld(null);
+        void commit();
+      }}
       onKeyDown={(event) => {
         if (event.key === "Enter") void commit();
         if (event.key === "Escape") setTyped(null);

@@ -3,7 +3,7 @@ import type { Watched } from "../api/run";
 import { useEditor } from "../app/store";
 import { typeColour } from "../panels/colours";
 import { Choice, Heading, TextField } from "../panels/fields";
-import { asJson } from "../panels/values";
+import { asJson, briefly } from "../panels/values";
 import { useRun } from "./store";
 
 function Values({ values, instance, behavior }: { values: Watched; instance: string | null; behavior?: string }) {
@@ -44,6 +44,7 @@ function Values({ values, instance, behavior }: { values: Watched; instance: str
             code
             label={`Value of ${name}`}
             value={value}
+            brief={briefly(value)}
             onCommit={(text) => send({ op: "set", instance, variable: name, value: asJson(type, text) })}
           />
         </div>
