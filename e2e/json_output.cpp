@@ -30,8 +30,22 @@ std::string layOut(const JsonOutput& json, const std::string& indent, size_t col
 JsonOutput numberOf(double value) { return std::isfinite(value) ? JsonOutput(value) : JsonOutput(floatText(value)); }
 
 JsonOutput literalOfText(const std::string& text) {
-  if (utf8::is_valid(text.begin(), text.end())) return text;
+  if (utf8::is_valid(text)) return text;
   return {{"bytes", std::vector<uint8_t>(text.begin(), text.end())}};
+}
+
+// A key or a string that is not UTF-8, if there is one.
+const std::string* findBrokenText(const JsonOutput& json) {
+  for (std::vector pending = {&json}; !pending.empty();) {
+    const JsonOutput& part = *pending.back();
+    pending.pop_back();
+    if (const auto* text = part.get_ptr<const std::string*>(); text != nullptr && !utf8::is_valid(*text)) return text;
+    for (auto item = part.begin(); part.is_structured() && item != part.end(); ++item) {
+      if (part.is_object() && !utf8::is_valid(item.key())) return &item.key();
+      pending.push_back(&*item);
+    }
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -64,6 +78,14 @@ JsonOutput literalOf(const Value& value, const World* world) {
 
 // A path need not be valid UTF-8.
 std::string oneLine(const JsonOutput& json) { return json.dump(-1, ' ', false, JsonOutput::error_handler_t::replace); }
+
+std::string oneLine(const JsonOutput& json, std::string& flaw) {
+  std::string line = oneLine(json);
+  const bool isInDoubt = flaw.empty() && line.find("\xEF\xBF\xBD") != std::string::npos;
+  if (const std::string* broken = isInDoubt ? findBrokenText(json) : nullptr)
+    flaw = concat(quote(*broken), " is not UTF-8, so a scenario cannot hold it");
+  return line;
+}
 
 std::string layOut(const JsonOutput& json) { return layOut(json, "", 0) + "\n"; }
 

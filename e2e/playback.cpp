@@ -53,8 +53,7 @@ ScenarioResult Playback::run() {
   const ScriptStep start{steps.empty() ? Location() : steps.front().location, WorldCall(ReplayStep())};
   const ScriptStep& first = answers_ && steps.front().call<ReplayStep>() != nullptr ? steps.front() : start;
   if (&first != &start) steps = steps.subspan(1);
-  for (; !steps.empty() && steps.front().call<MockStep>() != nullptr; steps = steps.subspan(1))
-    host_.add(*steps.front().call<MockStep>());
+  steps = takeOpeningMocks(steps);
   take(first);
   for (const ScriptStep& step : steps) {
     if (!abandoned_) take(step);
@@ -71,6 +70,22 @@ ScenarioResult Playback::run() {
   result.errorExpected = errorExpected_ && !(result.stop && isMissingMock(*result.stop));
   result.failures = describeFailures();
   return result;
+}
+
+World& Playback::resume(const std::function<void(World&)>& load) {
+  World& running = *world();
+  takeOpeningMocks(script_.steps);
+  finished_ = true;
+  load(running);
+  host_.goOnWith(running, host_.waits(running));
+  return running;
+}
+
+// Gives the steps after them.
+std::span<const ScriptStep> Playback::takeOpeningMocks(std::span<const ScriptStep> steps) {
+  for (; !steps.empty() && steps.front().call<MockStep>() != nullptr; steps = steps.subspan(1))
+    host_.add(*steps.front().call<MockStep>());
+  return steps;
 }
 
 void Playback::take(const ScriptStep& step) {

@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,6 +28,9 @@ class Playback {
 
   // Starts the scene and runs the steps; call it once.
   ScenarioResult run();
+
+  // In place of run(): takes the opening mocks, and lets `load` put a save into the world. The scene must have loaded.
+  World& resume(const std::function<void(World&)>& load);
 
   // For going on after the steps. Null if the scene did not load.
   World* world() { return world_ ? &*world_ : nullptr; }
@@ -54,6 +59,7 @@ class Playback {
   };
 
   void keep(std::string_view line);
+  std::span<const ScriptStep> takeOpeningMocks(std::span<const ScriptStep> steps);
   void take(const ScriptStep& step);
   void call(const ScriptStep& step);
   bool endCall();

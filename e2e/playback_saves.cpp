@@ -32,7 +32,7 @@ void Playback::call(World& world, const LoadStep& step) {
   const size_t suspensionsBefore = suspensions_.size();
   const uint64_t waitsBefore = host_.waitsBegun();
   const Kept* kept = step.slot ? &slots_[*step.slot] : nullptr;
-  const auto loaded = world.load(kept != nullptr ? kept->save : step.save, [&](const RestoreReport& report) {
+  const auto loaded = world.load(kept != nullptr ? kept->save : *step.save, [&](const RestoreReport& report) {
     report_ = report;
     return step.acceptsLosses;
   });

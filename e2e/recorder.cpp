@@ -9,20 +9,17 @@
 #include "runtime/code/program.hpp"
 
 namespace etho {
-namespace {
-
-std::string membersOf(const JsonOutput& object) {
-  const std::string text = oneLine(object);
-  return text.substr(1, text.size() - 2);
-}
-
-std::string furtherMembers(const JsonOutput& object) { return object.empty() ? "" : "," + membersOf(object); }
-
-}  // namespace
 
 std::string pathOf(const World& world, Instance instance, const std::string& name) {
   return instance ? concat(addressOf(world, instance), ".", name) : name;
 }
+
+std::string Recorder::membersOf(const JsonOutput& object) {
+  const std::string text = oneLine(object, recording_.flaw);
+  return text.substr(1, text.size() - 2);
+}
+
+std::string Recorder::furtherMembers(const JsonOutput& object) { return object.empty() ? "" : "," + membersOf(object); }
 
 std::string Recorder::address(Instance instance) const { return addressOf(*world, instance); }
 
@@ -169,7 +166,7 @@ void Recorder::afterNode(const HostCall& call) {
   if (!doneByNode_.empty()) outcome["do"] = std::exchange(doneByNode_, {});
   const NodeType* type = find(call.node().name);
   if (const Fault* fault = call.failure()) {
-    outcome["fail"] = fault->message;
+    outcome["fail"] = JsonOutput::parse(oneLine(fault->message));  // Only people read it, so bytes may be replaced.
   } else if (type != nullptr && !type->isLatent) {
     const std::vector<Output> ports = outputsOf(*type, type->overloads.front());
     for (size_t i = 0; i < std::min(ports.size(), call.node().outputs.size()); ++i)

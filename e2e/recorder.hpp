@@ -56,6 +56,8 @@ class Recorder final : public Observer {
   void error(const Error& error) override;
 
  private:
+  std::string membersOf(const JsonOutput& object);
+  std::string furtherMembers(const JsonOutput& object);
   void add(const JsonOutput& step);
   void addLoad(std::string_view save);
   const NodeType* find(std::string_view node);

@@ -137,7 +137,7 @@ Result<std::string, Error> recordedScenario(World& world, const std::string& pat
   const Result<uint64_t, Error> hash = world.hash();
   if (!hash && world.error() == nullptr) return Failure{hash.error()};
   const Recording& recording = recorder->recording();
-  if (!recording.flaw.empty()) return Failure{refusal(path, concat("the recording is of no use: ", recording.flaw))};
+  std::string flaw = recording.flaw;
 
   std::vector<std::string> steps =
       recording.tape.steps(recording.firstError ? R"("replay":"loose")" : R"("replay":"exact")");
@@ -148,13 +148,14 @@ Result<std::string, Error> recordedScenario(World& world, const std::string& pat
                              {"comment", concat("The run met the error ", name(error.code), ": ", error.message)}}));
   } else {
     for (JsonOutput& checks : checksAtTheEnd(world, recording, *hash))
-      steps.push_back(oneLine({{"expect", std::move(checks)}}));
+      steps.push_back(oneLine({{"expect", std::move(checks)}}, flaw));
   }
 
   std::string text = "{\n";
   const JsonOutput scene = sceneOf(world, !recording.beginsWithLoad, path);
   for (const auto& member : scene.items())
-    text += concat("  ", oneLine(member.key()), ": ", oneLine(member.value()), ",\n");
+    text += concat("  ", oneLine(member.key()), ": ", oneLine(member.value(), flaw), ",\n");
+  if (!flaw.empty()) return Failure{refusal(path, concat("the recording is of no use: ", flaw))};
   text += R"(  "steps": [)";
   for (const std::string& step : steps) text += concat(&step == steps.data() ? "" : ",", "\n    ", step);
   text += "\n  ]\n}\n";

@@ -11,15 +11,16 @@
 
 namespace etho {
 
-Scenario::Scenario(const std::string& path, const Registry& nodes, const LoadOptions& options)
+Scenario::Scenario(const std::string& path, const Registry& nodes, const LoadOptions& options, Steps wanted)
     : nodes_(nodes), options_(options) {
   Reporter reporter;
   project_ = readProject(path, *options.resolver, reporter);
   library_ = Library::compile(project_, nodes, options, reporter);
   Diagnostics reloadErrors;
-  if (const Json* steps = project_.scene.steps) {
+  if (const Json* steps = project_.scene.steps; steps != nullptr && wanted != Steps::None) {
     StepReader reader(*source(), nodes, options, library_ ? &*library_ : nullptr, reporter);
-    reporter.withinBudget([&] { script_ = reader.read(*steps); });
+    reporter.withinBudget(
+        [&] { script_ = wanted == Steps::All ? reader.read(*steps) : reader.readOpeningMocks(*steps); });
     reloadErrors = reader.reloadErrors();
   }
   errors_ = reporter.diagnostics();

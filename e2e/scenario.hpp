@@ -1,6 +1,7 @@
 // Loads and tests scenarios (section 9 of the language). Nothing here prints.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -18,8 +19,11 @@ namespace etho {
 // A behavior, a scene or a scenario, with its steps if it has any.
 class Scenario {
  public:
+  // Which to read. Those that will not run need not fit the graphs.
+  enum class Steps : uint8_t { All, OpeningMocks, None };
+
   // The registry must outlive this.
-  Scenario(const std::string& path, const Registry& nodes, const LoadOptions& options = {});
+  Scenario(const std::string& path, const Registry& nodes, const LoadOptions& options = {}, Steps wanted = Steps::All);
 
   // Null if there are errors, whether in the graphs or in the steps.
   const Library* library() const { return library_ && errors_.empty() ? &*library_ : nullptr; }

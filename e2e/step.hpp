@@ -140,9 +140,12 @@ struct SaveStep {
   SaveFormat format = SaveFormat::Json;
 };
 
+// The steps that load one file share its bytes.
+using SaveBytes = std::shared_ptr<const std::string>;
+
 struct LoadStep {
   std::optional<size_t> slot;
-  std::string save;  // If there is no slot.
+  SaveBytes save;  // If there is no slot.
   bool acceptsLosses = false;
   std::optional<std::string> refusal;  // The code that is expected.
 };

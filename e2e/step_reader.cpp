@@ -24,6 +24,17 @@ Script StepReader::read(const Json& steps) {
   return {std::move(steps_), names_.takeStandIns(), slots_};
 }
 
+Script StepReader::readOpeningMocks(const Json& steps) {
+  const auto comes = [&](std::string_view key) {
+    if (stepNumber_ == steps.items().size()) return false;
+    const Json& step = steps.items()[stepNumber_];
+    return step.is(Kind::Object) && step.find(key) != nullptr;
+  };
+  if (comes("replay")) ++stepNumber_;
+  for (; comes("mock"); ++stepNumber_) readStep(steps.items()[stepNumber_], false);
+  return {std::move(steps_), names_.takeStandIns(), slots_};
+}
+
 const std::vector<StepReader::Form>& StepReader::forms() {
   static const std::vector<Form> kForms = {
       {{"tick", "dt"}, &StepReader::readTick},

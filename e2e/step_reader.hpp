@@ -19,6 +19,9 @@ class StepReader {
   // still there, since one of them may expect just that.
   Script read(const Json& steps);
 
+  // Only the `mock` steps that take effect before the start.
+  Script readOpeningMocks(const Json& steps);
+
   // Of the graphs of a `reload` step that did not expect any.
   const Diagnostics& reloadErrors() const { return reloadErrors_; }
 
@@ -88,7 +91,7 @@ class StepReader {
   void readReload(const Fields& fields, const Json& value, std::string_view key);
   void readRollback(const Fields& fields, const Json& value, std::string_view key);
   const Kept* findKept(const Json& name, std::string_view what);
-  std::string readSaveFile(const Json& written);
+  SaveBytes readSaveFile(const Json& written);
   void learnNamesIn(const std::string& save);
 
   const Source& scenario_;
@@ -104,6 +107,7 @@ class StepReader {
   size_t errorsBeforeStep_ = 0;
   bool isRecording_ = false;
   Directory<Kept> kept_;
+  Directory<Result<SaveBytes, std::string>> saveFiles_;  // As the resolver identifies them.
   size_t slots_ = 0;
   size_t era_ = 0;  // Counts the loads and the reloads, which no snapshot outlasts.
   size_t reloads_ = 0;

@@ -69,7 +69,7 @@ void StepReader::readLoad(const Fields& fields, const Json& value, std::string_v
   if (key == "load_file") {
     if (fields.optional(key, Kind::Text) != nullptr) step.save = readSaveFile(value);
   } else if (value.is(Kind::Object)) {
-    step.save = writtenText(value, scenario_);
+    step.save = std::make_shared<const std::string>(writtenText(value, scenario_));
   } else if (!value.is(Kind::Text)) {
     reporter_.error(value.location(), "'load' must be the name of a save, or a save written in place");
   } else if (const Kept* kept = findKept(value, "save")) {
@@ -79,14 +79,21 @@ void StepReader::readLoad(const Fields& fields, const Json& value, std::string_v
     step.slot = kept->slot;
   }
   if (!step.refusal) ++era_;
-  if (!step.refusal && !step.save.empty()) learnNamesIn(step.save);
+  if (!step.refusal && step.save) learnNamesIn(*step.save);
   add(value, WorldCall(std::move(step)));
 }
 
-std::string StepReader::readSaveFile(const Json& written) {
+SaveBytes StepReader::readSaveFile(const Json& written) {
   const std::string path = relativeTo(scenario_.path, written.text());
-  Result<std::string, std::string> save = readWithinLimit(path, *options_.resolver);
-  if (save) return std::move(*save);
+  const auto read = [&]() -> Result<SaveBytes, std::string> {
+    Result<std::string, std::string> bytes = readWithinLimit(path, *options_.resolver);
+    if (!bytes) return Failure{bytes.error()};
+    return std::make_shared<const std::string>(std::move(*bytes));
+  };
+  const std::string file = options_.resolver->identify(path);
+  if (!saveFiles_.contains(file)) saveFiles_.emplace(file, read());
+  const Result<SaveBytes, std::string>& save = saveFiles_.at(file);
+  if (save) return *save;
   reporter_.error(written.location(), concat("cannot load '", printable(path), "': ", save.error()));
   return {};
 }

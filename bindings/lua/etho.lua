@@ -267,6 +267,18 @@ local function acceptLosses(user, report)
   return accepted
 end
 
+-- It comes even if a flow then stops the world. The report keeps the objects of the instances that are gone, and the
+-- world lets go of them.
+local function restored(context, report)
+  local world = recall(context)
+  world.report = reportOf(report)
+  local problem = protect(tell, context, "onRestore", world.report)
+  for i = 0, tonumber(report.handover_count) - 1 do
+    if report.handovers[i].after == 0 then world:release(report.handovers[i].object) end
+  end
+  if problem then error(problem, 0) end
+end
+
 local callbacks
 local function makeCallbacks()
   return {
@@ -284,10 +296,7 @@ local function makeCallbacks()
     suspend = postponing("void (*)(void*, const etho_error*)", function(context, problem)
       tell(context, "onSuspend", problem.instance, ffi.string(problem.report))
     end),
-    restore = postponing("void (*)(void*, const etho_report*)", function(context, report)
-      local onRestore = recall(context).options.onRestore
-      onRestore(reportOf(report))
-    end),
+    restore = postponing("void (*)(void*, const etho_report*)", restored),
     start = postponing("void (*)(void*, etho_instance)", function(context, instance)
       tell(context, "onStart", instance)
     end),
@@ -364,23 +373,28 @@ function Library:world(options)
     on_move = options.onMove and callbacks.move,
     on_suspend = callbacks.suspend,
   }))
-  if options.onRestore then check(C.etho_on_restore(world.handle, callbacks.restore)) end
+  check(C.etho_on_restore(world.handle, callbacks.restore))
   return world
 end
 
--- Worlds
+-- Worlds. `objects` has the keys of the attached objects. Until that changes, `copy` is the table of them that
+-- snapshots share.
 
 function World:hold(object)
   if object == nil then return nil end
   local pointer = remember(object)
-  self.objects[keyOf(pointer)] = true
+  self.objects[keyOf(pointer)], self.copy = true, nil
   return pointer
 end
 
-function World:release(pointer) known[keyOf(pointer)], self.objects[keyOf(pointer)] = nil, nil end
+function World:release(pointer)
+  local key = keyOf(pointer)
+  if self.objects[key] then known[key], self.objects[key], self.copy = nil, nil, nil end
+end
 
 function World:releaseAll()
   for key in pairs(self.objects) do known[key], self.objects[key] = nil, nil end
+  self.copy = nil
 end
 
 function World:close()
@@ -489,22 +503,21 @@ function World:save(format)
   return ffi.string(save.data, save.size)
 end
 
--- The report keeps the objects of the instances that are gone, and the world lets go of them.
-local function takeReport(world, status, given)
-  local report = status == C.ETHO_OK and reportOf(given[0])
-  for i = 1, report and #report.handovers or 0 do
-    if not report.handovers[i].after then world:release(given[0].handovers[i - 1].object) end
-  end
-  return report
+-- Gives the status and the report of a load or a reload. One that a callback tries meanwhile leaves that report alone.
+local function restore(world, cFunction, ...)
+  local outer = world.report
+  local status = cFunction(world.handle, ...)
+  local report = world.report
+  world.report = outer
+  return status, report
 end
 
 -- If something would be lost, it goes ahead only if accept(report) returns true.
 function World:load(save, accept)
-  local bytes, given = ffi.new("etho_text", expect(save, "string"), #save), ffi.new("const etho_report*[1]")
+  local bytes = ffi.new("etho_text", expect(save, "string"), #save)
   local question = { accept = accept }
   local user = remember(question)
-  local status = C.etho_load_save(self.handle, bytes, accept and callbacks.accept or nil, user, given)
-  local report = takeReport(self, status, given)
+  local status, report = restore(self, C.etho_load_save, bytes, accept and callbacks.accept or nil, user, nil)
   known[keyOf(user)] = nil
   if question.problem then error(question.problem, 0) end
   check(status)
@@ -512,9 +525,7 @@ function World:load(save, accept)
 end
 
 function World:reload(library)
-  local given = ffi.new("const etho_report*[1]")
-  local status = C.etho_reload(self.handle, library.handle, given)
-  local report = takeReport(self, status, given)
+  local status, report = restore(self, C.etho_reload, library.handle, nil)
   check(status)
   return report
 end
@@ -530,14 +541,19 @@ end
 -- It holds the attached objects, so that an instance which a rollback brings back has its own. It does not copy them.
 function World:takeSnapshot(into)
   check(C.etho_take_snapshot(self.handle, into.handle))
-  into.objects = {}
-  for key in pairs(self.objects) do into.objects[key] = known[key] end
+  if not self.copy then
+    self.copy = {}
+    for key in pairs(self.objects) do self.copy[key] = known[key] end
+  end
+  into.objects = self.copy
 end
 
 function World:rollBack(to)
   check(C.etho_roll_back(self.handle, to.handle))
+  if to.objects == self.copy then return end
   self:releaseAll()
   for key, object in pairs(to.objects) do known[key], self.objects[key] = object, true end
+  self.copy = to.objects
 end
 
 function World:hash() return askHandle(C.etho_hash, self.handle) end

@@ -287,6 +287,15 @@ void Document::decode(std::string_view bytes) try {
   throw faultOf(bad);
 }
 
+bool Document::isSave(std::string_view bytes) {
+  try {
+    tree_->parse(bytes);
+  } catch (const Fault& fault) {
+    if (fault.code == ErrorCode::OutOfMemory && !tree_->root.contains("etho_save")) throw;
+  }
+  return tree_->root.contains("etho_save");
+}
+
 std::string Document::encode(SaveFormat format) {
   Item& root = tree_->root;
   root["etho_save"] = kSaveVersion;

@@ -67,6 +67,9 @@ class Document {
   void decode(std::string_view bytes);
   std::string encode(SaveFormat format);
 
+  // In place of decode(): whether the bytes can be read as far as the key that marks a save. Too many are a Fault.
+  bool isSave(std::string_view bytes);
+
   Part root() const;
   uint64_t weight() const;
   Fault faultOf(const BadPart& bad) const;

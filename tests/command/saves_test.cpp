@@ -119,13 +119,14 @@ TEST_F(Saving, CtrlCSavesBetweenTicks) {
 }
 
 TEST_F(Saving, AStopOrAFailedWriteLeavesTheFileAlone) {
-  write("saves/game", "old");
+  const std::string old = R"({"etho_save": 1})";
+  write("saves/game", old);
   const Outcome stopped = play("x", "--save saves/game");
   EXPECT_EQ(stopped.code, 1);
   EXPECT_THAT(stopped.out, HasSubstr("saves/game: error: not saved"));
   EXPECT_THAT(shell("(ulimit -f 0; etho run scene.json --save saves/game; echo code $?) 2>&1 | cat").out,
               HasSubstr("saves/game: error: cannot write the save: File too large\ncode 1"));
-  EXPECT_EQ(read("saves/game"), "old");
+  EXPECT_EQ(read("saves/game"), old);
   EXPECT_EQ(shell("ls -A saves").out, "game\n");
 }
 
@@ -163,6 +164,54 @@ TEST_F(Saving, AFileThatCannotServeIsNamedBeforeAnythingRuns) {
     EXPECT_EQ(outcome.code, 1);
     EXPECT_EQ(outcome.out, "");
     EXPECT_THAT(outcome.err, AllOf(StartsWith(file + ": error: "), HasSubstr(words)));
+  }
+}
+
+TEST_F(Saving, ReplacesNothingButASaveOrAnEmptyFile) {
+  EXPECT_EQ(play("", "--save golden").code, 0);
+  writeScene(R"("steps": [{"load_file": "golden"}])");
+  write("other.json", greeter("etho_save"));
+  write("notes", "etho_save");
+  fs::create_symlink("counter.json", folder() / "link");
+  for (const std::string file :
+       {"scene.json", "./counter.json", "link", "golden", "etho.manifest.json", "other.json", "notes"}) {
+    const std::string before = shell("cat " + file).out;
+    const Outcome outcome = etho({"run", "scene.json", "--save", file});
+    EXPECT_EQ(outcome.code, 1);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, StartsWith(file + ": error: cannot write the save over this file: "));
+    EXPECT_EQ(shell("cat " + file).out, before);
+  }
+  for (const char* text : {"", R"({"etho_save": 999})", R"({"etho_save": 1, )"}) {
+    write("game", text);
+    EXPECT_EQ(play("", "--save game").code, 0) << text;
+    EXPECT_EQ(play("e", "--load game").out, "at 2\n");
+  }
+}
+
+TEST_F(Saving, LeavesAFileThatHasAppearedDuringTheRun) {
+  launch({"run", "scene.json", "--realtime", "--save", "new.json"});
+  await("at 1\n");
+  write("new.json", counter());
+  EXPECT_EQ(interrupt(), 1);
+  EXPECT_EQ(read("new.json"), counter());
+}
+
+TEST_F(Saving, ALoadTakesTheOpeningMocksAndReadsNoOtherStep) {
+  write("etho.manifest.json",
+        R"({"etho": 1, "nodes": [{"name": "game:Roll", "kind": "pure",
+                                                       "outputs": [{"name": "value", "type": "int"}]}]})");
+  write("counter.json", behavior(R"("nodes": {"u": {"type": "On update", "then": "say"}, "roll": {"type": "game:Roll"},
+                                              "say": {"type": "Log", "in": {"message": {"expr": "@roll.value"}}}})"));
+  const std::string mock = R"({"mock": "game:Roll", "for": "demo", "result": {"value": 6}})";
+  writeScene(concat(R"("steps": [)", mock, "]"));
+  EXPECT_EQ(etho({"run", "scene.json", "--ticks", "1", "--save", "game"}).out, "6\n");
+  for (const char* first : {"", R"({"replay": "exact"}, )"}) {
+    writeScene(concat(R"("steps": [)", first, mock, R"(, {"expect": {"variables": {"demo.gone": 1}}},
+                                                       {"mock": "game:Roll", "result": {"value": 1}}])"));
+    const Outcome outcome = etho({"run", "scene.json", "--ticks", "2", "--load", "game"});
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+    EXPECT_EQ(outcome.out, "6\n6\n");
   }
 }
 
@@ -243,6 +292,15 @@ TEST_F(Watching, SeesAFileThatWasMissingAndANewManifest) {
   write("counter.json", behavior(R"("nodes": {"u": {"type": "On update", "then": "r"}, "r": {"type": "game:Ring"}})"));
   EXPECT_THAT(await("Waiting."), HasSubstr("mock"));
   EXPECT_EQ(interrupt(), 1);
+}
+
+TEST_F(Watching, StepsThatNoLongerFitDoNotBlockAReload) {
+  writeScene(R"("steps": [{"key": "E"}, {"expect": {"variables": {"demo.n": 1}}}])");
+  watch();
+  await("at 1\n");
+  write("counter.json", counter("m", 5));
+  await(": reloaded.\n");
+  EXPECT_EQ(count(), "5\n");
 }
 
 TEST_F(Watching, StartsAgainAfterAnError) {

@@ -311,6 +311,37 @@ TEST_F(Replay, SaysWhereItGoesAnotherWay) {
   EXPECT_THAT(failures(), HasSubstr("'a.hp' does not have the expected value"));
 }
 
+TEST_F(Replay, IsRefusedIfAKeyOrANameIsNotUtf8) {
+  const auto refusal = [&] {
+    const Result<std::string, Error> text = recordedScenario(*world, kRecording);
+    return text ? "" : text.error().message;
+  };
+  const std::string broken = "the recording is of no use: 'caf\uFFFD' is not UTF-8, so a scenario cannot hold it";
+  EXPECT_TRUE(record(kActs).keyDown("caf\xE9"));
+  EXPECT_EQ(refusal(), broken);
+
+  record(kActs);
+  spawn("caf\xE9");
+  EXPECT_EQ(refusal(), broken);
+  EXPECT_FALSE(startRecording(*world, nodes));
+  EXPECT_THAT(refusal(), HasSubstr("is not UTF-8"));
+
+  EXPECT_TRUE(record(kActs).keyDown("caf\uFFFD"));
+  expectFaithful();
+}
+
+TEST_F(Replay, StepsShareTheFileThatTheyLoad) {
+  EXPECT_TRUE(open(kActs).start());
+  files.add("graphs/game", *world->save());
+  files.add("graphs/twice", R"({"etho": 1, "uses": ["guard.etho.json"], "instances": [],
+                                "steps": [{"load_file": "game"}, {"load_file": "./game"}]})");
+  const Scenario scenario("graphs/twice", nodes, {&files});
+  ASSERT_EQ(render(scenario.errors()), "");
+  const std::vector<ScriptStep>& steps = scenario.script().steps;
+  EXPECT_EQ(steps.at(0).call<LoadStep>()->save, steps.at(1).call<LoadStep>()->save);
+  EXPECT_TRUE(Playback(scenario, {}).run().passed());
+}
+
 TEST_F(Replay, IsRefusedInsideACallAndOnceItHasStopped) {
   World& game = record(kActs);
   act = [&](Self /*self*/) {

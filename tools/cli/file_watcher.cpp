@@ -3,8 +3,11 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <ctime>
+#include <filesystem>
 #include <functional>
+#include <system_error>
 
 namespace etho::cli {
 namespace {
@@ -13,6 +16,13 @@ constexpr std::chrono::milliseconds kBetweenLooks{50};
 
 // FAT counts time in steps of two seconds.
 constexpr std::time_t kCoarsestSeconds = 2;
+
+// The same for all the paths of one file, even of one that is missing.
+std::filesystem::path placeOf(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::path place = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  return error ? std::filesystem::path(path) : place;
+}
 
 }  // namespace
 
@@ -31,6 +41,11 @@ void FileWatcher::watch(const std::string& path) const {
   if (files_.contains(path)) return;
   const Version version = look(path, {});
   files_[path] = {version, version};
+}
+
+bool FileWatcher::watches(const std::string& path) const {
+  const std::filesystem::path place = placeOf(path);
+  return std::ranges::any_of(files_, [&](const auto& file) { return placeOf(file.first) == place; });
 }
 
 Result<std::string, std::string> FileWatcher::read(const std::string& path) const {

@@ -21,6 +21,7 @@ class FileWatcher final : public Resolver {
 
   // The file need not exist.
   void watch(const std::string& path) const;
+  bool watches(const std::string& path) const;  // Under any of its names.
   void clear() { files_.clear(); }
 
   // The files saved since they were read or last given here. It gives none while any is still changing, as an editor

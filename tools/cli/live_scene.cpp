@@ -15,7 +15,7 @@ void show(const auto& errors) { err().write(render(errors, err().color())); }
 
 LiveScene::LiveScene(const RunRequest& request, const Manifests& manifests)
     : request_(request), manifests_(manifests), options_(optionsFor(request.engine)) {
-  if (request.watch) options_.load.resolver = &watcher_;
+  if (request.watch || request.save) options_.load.resolver = &watcher_;
   options_.load.profile = request.profile;
   options_.world.trace = request.trace;
   options_.world.onLog = [&stream = out()](std::string_view line) { stream.writeLine(line); };
@@ -41,12 +41,13 @@ std::optional<Registry> LiveScene::readNodes() {
 
 bool LiveScene::start() {
   world_ = nullptr;
-  loaded_.reset();
   playback_.reset();
   scenario_.reset();
   succeeded_ = true;
   nodes_ = readNodes();
-  if (nodes_) show(scenario_.emplace(request_.file, *nodes_, options_.load).errors());
+  const Scenario::Steps steps = request_.load ? Scenario::Steps::OpeningMocks : Scenario::Steps::All;
+  if (nodes_) show(scenario_.emplace(request_.file, *nodes_, options_.load, steps).errors());
+  if (!maySave()) return false;
   if (scenario_ && scenario_->library() != nullptr) {
     if (!request_.load) {
       runSteps();
@@ -56,6 +57,17 @@ bool LiveScene::start() {
   }
   if (running() == nullptr) sayIfWaiting();
   return true;
+}
+
+bool LiveScene::maySave() const {
+  if (!request_.save) return true;
+  const std::string& path = *request_.save;
+  if (watcher_.watches(path)) {
+    complainOf(path, "cannot write the save over this file: the run reads it", "choose another name");
+    return false;
+  }
+  if (world_ != nullptr) return mayReplace(path, world_->library());
+  return !scenario_ || scenario_->library() == nullptr || mayReplace(path, *scenario_->library());
 }
 
 void LiveScene::runSteps() {
@@ -68,8 +80,10 @@ void LiveScene::runSteps() {
 }
 
 bool LiveScene::loadSave() {
-  World& world = loaded_.emplace(*scenario_->library(), options_.world);
-  const Loading loading = loadFrom(*request_.load, world, request_.acceptLosses);
+  Loading loading = Loading::Failed;
+  World& world = playback_.emplace(*scenario_, options_.world).resume([&](World& fresh) {
+    loading = loadFrom(*request_.load, fresh, request_.acceptLosses);
+  });
   if (loading == Loading::Done) world_ = &world;
   if (world.error() != nullptr) show(*world.error());
   return loading != Loading::Failed;
@@ -89,7 +103,7 @@ void LiveScene::reload(const std::string& cause) {
   const auto giveUp = [&] { err().write(concat(cause, ": not reloaded. The run goes on as it was.\n")); };
   std::optional<Registry> nodes = readNodes();
   if (!nodes) return giveUp();
-  const Scenario edited(request_.file, *nodes, options_.load);
+  const Scenario edited(request_.file, *nodes, options_.load, Scenario::Steps::None);
   show(edited.errors());
   if (edited.library() == nullptr) return giveUp();
 

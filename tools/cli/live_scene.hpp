@@ -21,6 +21,10 @@ class LiveScene {
   // Loads the graphs, and then runs the steps or loads the save. False if no change to the graphs would help.
   bool start();
 
+  // False, with a complaint, if --save would replace a file that the run reads, or another that is no save. Each start
+  // asks. Ask again before saving, as files change meanwhile.
+  bool maySave() const;
+
   // If a file has been saved, reloads or, unless the world is running, starts again.
   void followFiles();
 
@@ -50,8 +54,7 @@ class LiveScene {
   std::optional<Registry> nodes_;
   std::optional<Scenario> scenario_;  // As at the start. Its mocks go on answering after a reload.
   std::optional<Playback> playback_;
-  std::optional<World> loaded_;
-  World* world_ = nullptr;  // Of one of those two.
+  World* world_ = nullptr;  // The playback's.
   bool succeeded_ = false;
 };
 

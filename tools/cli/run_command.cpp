@@ -85,7 +85,7 @@ int runCommand(const RunRequest& request, Manifests& manifests) {
 
   if (request.save && scene.running() == nullptr) {
     complainOf(*request.save, "not saved, since an error has stopped the run");
-  } else if (request.save && !saveTo(*request.save, *scene.running())) {
+  } else if (request.save && (!scene.maySave() || !saveTo(*request.save, *scene.running()))) {
     return kFailure;
   }
   return scene.hasSucceeded() ? kSuccess : kFailure;

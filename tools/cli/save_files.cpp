@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "runtime/code/program.hpp"
+#include "runtime/save/document.hpp"
 #include "schema/json.hpp"
 #include "schema/text.hpp"
 #include "tools/cli/atomic_file.hpp"
@@ -26,11 +27,17 @@ bool canBeginSave(char first) {
          static_cast<uint8_t>(first) >> 5U == kCborMap;
 }
 
+struct Refusal {
+  std::string why;
+  std::string hint = {};
+};
+
+constexpr const char* kNoSave = "it is no save of Etho's";
+
 // A save may be larger than any graph, since it grows with its world.
-std::optional<std::string> readSave(const std::string& path, const Limits& limits) {
-  const auto refuse = [&](std::string_view why, std::string_view hint = {}) {
-    complainOf(path, concat("cannot read the save: ", why), hint);
-    return std::nullopt;
+Result<std::string, Refusal> readSave(const std::string& path, const Limits& limits) {
+  const auto refuse = [](std::string why, std::string hint = {}) {
+    return Failure{Refusal{std::move(why), std::move(hint)}};
   };
   std::error_code error;
   const uintmax_t size = std::filesystem::file_size(path, error);
@@ -44,15 +51,38 @@ std::optional<std::string> readSave(const std::string& path, const Limits& limit
                   "if it is a save, raise the scene's limit 'memory'");
   }
   std::ifstream stream(path, std::ios::binary);
-  if (stream && !canBeginSave(static_cast<char>(stream.peek()))) return refuse("it is no save of Etho's");
+  if (stream && !canBeginSave(static_cast<char>(stream.peek()))) return refuse(kNoSave);
   std::string bytes(size, '\0');
   if (!stream.read(bytes.data(), std::ssize(bytes))) return refuse("it cannot be read");
   return bytes;
 }
 
+// A save that is damaged or too new counts as one.
+std::optional<Refusal> whyNoSave(const std::string& path, const Limits& limits) {
+  const Result<std::string, Refusal> bytes = readSave(path, limits);
+  if (!bytes) return bytes.error();
+  Document document(limits);
+  try {
+    if (document.isSave(*bytes)) return std::nullopt;
+  } catch (const Fault& fault) {
+    return Refusal{fault.message, fault.hint};
+  }
+  return Refusal{kNoSave};
+}
+
 }  // namespace
 
 bool canSaveTo(const std::string& path) { return succeeded(path, whyUnwritable(path)); }
+
+bool mayReplace(const std::string& path, const Library& library) {
+  std::error_code error;
+  if (std::filesystem::file_size(path, error) == 0 || error) return true;
+  const std::optional<Refusal> refusal = whyNoSave(path, library.program().scene.limits);
+  if (!refusal) return true;
+  complainOf(path, concat("cannot write the save over this file: ", refusal->why),
+             refusal->hint.empty() ? "choose another name, or remove the file" : refusal->hint);
+  return false;
+}
 
 bool saveTo(const std::string& path, World& world) {
   const auto save = world.save(path.ends_with(".cbor") ? SaveFormat::Cbor : SaveFormat::Json);
@@ -62,8 +92,11 @@ bool saveTo(const std::string& path, World& world) {
 }
 
 Loading loadFrom(const std::string& path, World& world, bool acceptsLosses) {
-  const std::optional<std::string> save = readSave(path, world.library().program().scene.limits);
-  if (!save) return Loading::Failed;
+  const Result<std::string, Refusal> save = readSave(path, world.library().program().scene.limits);
+  if (!save) {
+    complainOf(path, concat("cannot read the save: ", save.error().why), save.error().hint);
+    return Loading::Failed;
+  }
   const auto report = world.load(*save, [&](const RestoreReport& withLosses) {
     print(withLosses);
     return acceptsLosses;

@@ -10,6 +10,9 @@ namespace etho::cli {
 // To ask before a run, so that none is played in vain.
 bool canSaveTo(const std::string& path);
 
+// Whether the file is missing, empty or a save, so that no other work is lost with it.
+bool mayReplace(const std::string& path, const Library& library);
+
 // As CBOR if the name ends in ".cbor".
 bool saveTo(const std::string& path, World& world);
 

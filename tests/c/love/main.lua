@@ -186,4 +186,50 @@ raises("cannot keep", world.load, world, save, function() end)
 raises("undecided", world.load, world, save, function() error("undecided") end)
 assert(world:load(save, function(losses) return losses.entries[1].isLoss end).entries[1].count == 1)
 
+-- Snapshots share one table of objects until an object comes or goes.
+world = library:world()
+ann = world:spawn(library:behavior("dancer"), { name = "ann" })
+local first, second = etho.snapshot(), etho.snapshot()
+world:takeSnapshot(first)
+world:destroy(world:spawn(library:behavior("dancer")))
+world:takeSnapshot(second)
+assert(first.objects == second.objects)
+world.releaseAll = error
+world:rollBack(first)
+world.releaseAll = nil
+world:attach(ann, { name = "anna" })
+world:takeSnapshot(second)
+for _ = 1, 2 do
+  world:rollBack(first)
+  assert(world:object(ann).name == "ann")
+  world:rollBack(second)
+  assert(world:object(ann).name == "anna")
+  world:destroy(ann)
+end
+
+-- The objects of the gone are let go however a load ends. Here the save's state is gone, and its stand-in may fail.
+world = library:world()
+ann = world:spawn(library:behavior("dancer"))
+save = world:save()
+local resting = nodes:load("resting.json", function()
+  return [[{ "etho": 1, "name": "dancer", "machines": { "body": { "start": "down", "states": ["down"] } }, "nodes": {
+    "entered": { "type": "On state entered", "in": { "machine": "body" }, "out": { "down": "work" } },
+    "work": { "type": "test:Work" } } }]]
+end)
+local function loadOverBob(problem, inFlow, onRestore)
+  work, world = function() return {} end, resting:world({ onRestore = onRestore })
+  world:spawn(resting:behavior("dancer"))
+  weak[1] = { name = "bob" }
+  world:spawn(resting:behavior("dancer"), weak[1])
+  work = inFlow or work
+  raises(problem, world.load, world, save, function() return true end)
+  collectgarbage()
+  assert(not weak[1])
+end
+loadOverBob("tripped", function() error("tripped") end)
+loadOverBob("unready", nil, function() error("unready") end)
+loadOverBob("bob was seen", function(call) error(call.object.heard .. " was seen") end, function(restored)
+  world:attach(ann, { heard = restored.handovers[1].object.name })
+end)
+
 love.event.quit()
