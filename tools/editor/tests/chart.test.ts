@@ -59,8 +59,10 @@ test("nested states and rules are edited in the chart", async () => {
   await field(page, "Add to From").selectOption("run");
   await field(page, "Tried").selectOption("on an event");
   await field(page, "Event").selectOption("hit");
+  await field(page, "Break when it wins").check();
   await button(page, "Try earlier").click();
   await button(page, "Rule 1: on hit").waitFor();
+  await page.getByRole("button", { name: "Breakpoint on rule 1", pressed: true }).waitFor();
 
   await state(page, "dead").click();
   await create(page, "Add child", "Name of the new state", "ghost");

@@ -33,6 +33,7 @@ test("the run stops at a node and at a state, and steps", async () => {
   await button(page, "Step a node").click();
   await node(page, "say_open").locator(".is-stopped").waitFor();
   await valueOf(page, "Value of opened").toBe("1");
+  await expect.poll(() => page.locator(".wire.is-lit").count()).toBe(1);
   await textOf(page, "Log").toBe("");
 
   await openChart(page);
@@ -92,10 +93,28 @@ test("a run is scrubbed back, and what was played passes as a scenario", async (
   expect(folder.etho("test", "played.scenario.json").output).toContain("1 passed, 0 failed");
 });
 
+test("a pending call is finished by hand, and an error shows its node", async () => {
+  const manifest = { etho: 1, nodes: [{ name: "game:Play", kind: "latent" }] };
+  const nodes = {
+    start: { type: "On start", then: "play" },
+    play: { type: "game:Play", then: "say" },
+    say: { type: "Log", in: { message: { expr: "1 % zero" } } },
+  };
+  const clip = { etho: 1, name: "clip", variables: { zero: { type: "int" } }, nodes };
+  const { page } = await openEditor({ "etho.manifest.json": manifest, "clip.etho.json": clip }, "clip.etho.json");
+  await startPaused(page);
+  await button(page, "Finish game:Play of clip").click();
+  await status(page).toBe("Error");
+  await textOf(page, "Errors of the run").toContain("cannot divide the int 1 by 0");
+  await node(page, "say").locator(".is-stopped").waitFor();
+});
+
 test("polling leaves the canvas alone", async () => {
   const { page } = await openEditor("door", "door.etho.json");
   await button(page, "Play").click();
-  await expect.poll(() => tickOf(page)).toBeGreaterThan(5);
+  await node(page, "entered").waitFor();
+  await valueOf(page, "Value of opened").toBe("0");
+  await expect.poll(() => page.locator(".is-lit").count()).toBe(0);
   const changes = await field(page, "Canvas").evaluateHandle((canvas) => {
     const seen: string[] = [];
     const watch = new MutationObserver((records) => seen.push(...records.map(({ type }) => type)));
@@ -125,6 +144,9 @@ test("the page attaches to a running game", async () => {
   const stoppedAt = await tickOf(page);
   await button(page, "Play").click();
   await expect.poll(() => tickOf(page)).toBeGreaterThan(stoppedAt + 2);
+  await button(page, /^Rule 5/).click();
+  await enter(page, "After", "9");
+  await textOf(page, "Report of the reload").toContain("Reloaded at tick");
   await button(page, "Detach").click();
   await status(page).toBe("Detached");
 });

@@ -130,7 +130,7 @@ export function RuleFields({ machine, index, rule }: { machine: Machine; index: 
     <>
       {problems.map(({ message, hint, warning }, at) => (
         <p key={at} role="alert" className={warning ? "form-problem warning" : "form-problem"}>
-          {message} {hint}
+          {message} <em>{hint}</em>
         </p>
       ))}
       <States caption="From" none="any state" chosen={rule.from} all={all} onChange={(from) => set({ from })} />

@@ -1,6 +1,8 @@
 // What the chart and its inspector do to a machine.
 import type { Edit, Machine, RuleFields, State } from "../api/document";
 import { change, remove, rename, requireNew, shownBehavior } from "../panels/change";
+import { hasBreakpoint, useRun } from "../run/store";
+import { ruleBreakpoint } from "./marks";
 import { select, useChart } from "./selection";
 import { stateNamed } from "./states";
 
@@ -76,10 +78,30 @@ export const setRule = (machineName: string, index: number, fields: Partial<Rule
     return [{ op: "setRule", ...where, index, rule }];
   });
 
+// A rule is known by its place, so its breakpoint has to move with it. `order` rearranges the old places.
+async function reorderRules(name: string, edit: (where: Where) => Edit, order: (places: number[]) => number[]) {
+  let places: number[] = [];
+  const changed = await changeMachine(name, (machine, where) => {
+    places = [...machine.rules.keys()];
+    return [edit(where)];
+  });
+  if (!changed) return false;
+  const { breakpoints, setBreakpoints } = useRun.getState();
+  const old = places.map((place) => ruleBreakpoint(name, place));
+  if (!old.some((point) => hasBreakpoint(breakpoints, point))) return true;
+  const moved = order(places).flatMap((place, index) =>
+    hasBreakpoint(breakpoints, ruleBreakpoint(name, place)) ? [ruleBreakpoint(name, index)] : [],
+  );
+  setBreakpoints([...breakpoints.filter((point) => !hasBreakpoint(old, point)), ...moved]);
+  return true;
+}
+
 export async function moveRule(machine: string, index: number, to: number) {
-  if (await changeMachine(machine, (_, where) => [{ op: "moveRule", ...where, index, to }])) select({ rule: to });
+  const order = (places: number[]) => places.toSpliced(index, 1).toSpliced(to, 0, index);
+  if (await reorderRules(machine, (where) => ({ op: "moveRule", ...where, index, to }), order)) select({ rule: to });
 }
 
 export async function removeRule(machine: string, index: number) {
-  if (await changeMachine(machine, (_, where) => [{ op: "removeRule", ...where, index }])) select(null);
+  const order = (places: number[]) => places.toSpliced(index, 1);
+  if (await reorderRules(machine, (where) => ({ op: "removeRule", ...where, index }), order)) select(null);
 }

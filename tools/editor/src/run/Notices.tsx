@@ -14,7 +14,7 @@ function ProblemLine({ problem: { file, line, message, hint, graph, node, warnin
           {line > 0 ? `${file}:${line}` : file}
         </button>
       )}{" "}
-      {message} {hint}
+      {message} <em>{hint}</em>
     </p>
   );
 }

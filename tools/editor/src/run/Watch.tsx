@@ -22,13 +22,13 @@ function Values({ values, instance, behavior }: { values: Watched; instance: str
           <span className="form-clip">{name}</span>
           <select
             aria-label={`State of ${name}`}
-            title={active.join(" › ")}
+            title={active.join(", ")}
             value=""
             disabled={!statesOf(name)}
             onChange={(event) => void send({ op: "setState", instance, machine: name, state: event.target.value })}
           >
             <option value="" hidden>
-              {active.join(" › ") || "no state"}
+              {active.join(", ") || "no state"}
             </option>
             {statesOf(name)?.map((state) => (
               <option key={state}>{state}</option>

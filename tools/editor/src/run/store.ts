@@ -69,6 +69,9 @@ function keepEqualParts<Whole extends object>(before: Whole, after: Whole): Whol
   return same ? before : kept;
 }
 
+// The press may have ended the run, and then it is no news that the release is refused.
+const isRelease = (command?: Command) => command?.op === "key" && !command.down;
+
 const appended = <Item>(items: Item[], more: Item[], most: number) =>
   more.length === 0 ? items : [...items, ...more].slice(-most);
 
@@ -113,7 +116,7 @@ export const useRun = create<Run>((set, get) => {
       return true;
     } catch (error) {
       if (error instanceof ServerLost) useEditor.setState({ serverLost: true });
-      else set({ failure: error instanceof Error ? error.message : String(error) });
+      else if (!isRelease(command)) set({ failure: error instanceof Error ? error.message : String(error) });
       return false;
     }
   }
