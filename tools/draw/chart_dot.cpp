@@ -112,7 +112,7 @@ class ChartPicture {
     };
     const std::string number = arrow.ruleNumber != 0 ? bold(concat(arrow.ruleNumber, "&#160;&#160;")) : "";
     return concat(
-        id, R"( [color="#c9ced8", fillcolor="#fafbfd", penwidth=0.8, margin="0.07,0.03", width=0, height=0, )",
+        id, R"( [color="#c9ced8", fillcolor="#fafbfd", penwidth=0.8, margin="0.11,0.05", width=0, height=0, )",
         R"(fontsize=10, label=<<table border="0" cellspacing="0" cellpadding="1">)", row(dot::kStateColor, "", origin),
         row(arrow.isRule ? dot::kInk : kNodeMoveColor, number, arrow.label), row(dot::kMuted, "then ", arrow.then),
         "</table>>]\n");
