@@ -1,7 +1,6 @@
 // The node canvas of the current graph.
 import {
   getViewportForBounds,
-  MiniMap,
   Panel,
   ReactFlow,
   ReactFlowProvider,
@@ -17,7 +16,8 @@ import type { Point } from "../api/document";
 import { IconButton } from "../app/Icon";
 import { useEditor } from "../app/store";
 import * as actions from "./actions";
-import type { CanvasEdge, CanvasNode } from "./elements";
+import { boundsOf, type CanvasEdge, type CanvasNode } from "./elements";
+import { Minimap } from "./Minimap";
 import { nodeTypes } from "./NodeView";
 import { Overlays } from "./Overlays";
 import { openOverlay, select, selectedNodes, useCanvas } from "./store";
@@ -33,16 +33,7 @@ const screenPoint = (event: { clientX: number; clientY: number }) => ({ x: event
 
 function viewportFor(nodes: CanvasNode[], element: HTMLElement): Viewport {
   if (nodes.length === 0) return { x: 0, y: 0, zoom: 1 };
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { position, data } of nodes) {
-    [left, top] = [Math.min(left, position.x), Math.min(top, position.y)];
-    [right, bottom] = [
-      Math.max(right, position.x + data.shape.width),
-      Math.max(bottom, position.y + data.shape.height),
-    ];
-  }
-  const bounds = { x: left, y: top, width: right - left, height: bottom - top };
-  return getViewportForBounds(bounds, element.clientWidth, element.clientHeight, minZoom, 1, "32px");
+  return getViewportForBounds(boundsOf(nodes), element.clientWidth, element.clientHeight, minZoom, 1, "32px");
 }
 
 function noteViewport(viewport: Viewport) {
@@ -109,8 +100,6 @@ const settings: ReactFlowProps<CanvasNode, CanvasEdge> = {
   },
 };
 
-const kindOf = (node: CanvasNode) => `kind-${node.data.node.kind}`;
-
 // React Flow's own is painted anew at each step of a pan. This one is painted once, and slid.
 function Grid() {
   const { x, y, zoom } = useViewport();
@@ -152,7 +141,7 @@ function Flow({ viewport }: { viewport: Viewport }) {
   return (
     <ReactFlow {...settings} nodes={nodes} edges={edges} defaultViewport={viewport} className={isFar ? "far" : ""}>
       {!isFar && <Grid />}
-      {nodes.length > 0 && <MiniMap pannable zoomable width={130} height={83} nodeClassName={kindOf} ariaLabel="Map" />}
+      {nodes.length > 0 && <Minimap nodes={nodes} />}
       <Captions />
     </ReactFlow>
   );

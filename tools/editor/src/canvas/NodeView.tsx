@@ -159,7 +159,7 @@ function NodeView({ id, data }: NodeProps<CanvasNode>) {
   );
   return (
     <div className={classes("node", `kind-${node.kind}`, isFar && "is-far", severityOf(data.problems), marks)}>
-      {isFar ? node.type : <Details data={data} />}
+      {isFar ? node.type.slice(0, 24) : <Details data={data} />}
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { api } from "../api/client";
 import type { Edit, End, GraphId, InputText, Loose, PaletteEntry, Point, Wire } from "../api/document";
 import { inTurn, useEditor } from "../app/store";
 import { useRun } from "../run/store";
-import { boxOf, type CanvasNode } from "./elements";
+import { boundsOf, boxOf } from "./elements";
 import { layOut } from "./layout";
 import { select, selectedNodes, useCanvas } from "./store";
 
@@ -34,16 +34,11 @@ export async function move(nodes: { id: string; position: Point }[]) {
   useCanvas.setState((canvas) => ({ nodes: canvas.nodes.map((node) => ({ ...node, position: node.data.home })) }));
 }
 
-const cornerOf = (nodes: CanvasNode[]) => ({
-  x: nodes.reduce((least, node) => Math.min(least, node.position.x), Infinity),
-  y: nodes.reduce((least, node) => Math.min(least, node.position.y), Infinity),
-});
-
 // Lays out the selected nodes or, with fewer than two, all.
 export async function arrange() {
   const nodes = selectedNodes().length > 1 ? selectedNodes() : useCanvas.getState().nodes;
   if (nodes.length === 0) return;
-  const corner = cornerOf(nodes);
+  const corner = boundsOf(nodes);
   const boxes = nodes.map(({ data }) => boxOf(data));
   const places = layOut(boxes, useEditor.getState().graph?.wires ?? []);
   await move([...places].map(([id, { x, y }]) => ({ id, position: { x: corner.x + x, y: corner.y + y } })));
@@ -129,6 +124,6 @@ async function insert(text: string | null, at: Point) {
 export const paste = async (clipboard: string, at: Point) => insert((await held) ?? clipboard, at);
 
 export async function duplicate() {
-  const { x, y } = cornerOf(selectedNodes());
+  const { x, y } = boundsOf(selectedNodes());
   await insert(await textOfSelected(), { x: x + 30, y: y + 40 });
 }

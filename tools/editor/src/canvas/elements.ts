@@ -27,6 +27,17 @@ export const boxOf = ({ node, shape, problems }: Omit<NodeData, "home">): Box =>
   shape: { ...shape, height: shape.height + problems.length * problemHeight },
 });
 
+// A node that is being dragged counts where it was.
+export function boundsOf(nodes: CanvasNode[]) {
+  let [x, y, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const { data } of nodes) {
+    const { home, shape } = data;
+    [x, y] = [Math.min(x, home.x), Math.min(y, home.y)];
+    [right, bottom] = [Math.max(right, home.x + shape.width), Math.max(bottom, home.y + shape.height)];
+  }
+  return { x, y, width: right - x, height: bottom - y };
+}
+
 function groupBy<Item>(items: Item[], keyOf: (item: Item) => string | undefined) {
   const groups = new Map<string | undefined, Item[]>();
   for (const item of items) {
