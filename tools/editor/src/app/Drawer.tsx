@@ -67,7 +67,7 @@ export function Drawer() {
         <RunPanel />
       </div>
       {open === "problems" && (
-        <div className="drawer-body">
+        <div className="drawer-body is-short">
           <Problems problems={problems} />
         </div>
       )}

@@ -6,6 +6,7 @@ import {
   ReactFlowProvider,
   SelectionMode,
   useReactFlow,
+  useReactFlowStoreApi,
   useViewport,
   type Connection,
   type ReactFlowProps,
@@ -47,7 +48,7 @@ function isSameKind({ source, sourceHandle, target, targetHandle }: Connection |
   const nodeOf = (id: string) => useCanvas.getState().nodes.find((node) => node.id === id)?.data.node;
   const from = nodeOf(source)?.outputs.find((port) => port.id === sourceHandle);
   const to = nodeOf(target)?.inputs.find((port) => port.id === targetHandle);
-  return source !== target && (from?.type === "exec") === (to?.type === "exec");
+  return from?.type === "exec" ? to?.type === "exec" : to?.type !== "exec" && source !== target;
 }
 
 const settings: ReactFlowProps<CanvasNode, CanvasEdge> = {
@@ -190,6 +191,10 @@ function Surface() {
   const element = useRef<HTMLDivElement>(null);
   const lastPointer = useRef<Point | null>(null);
   const [viewport, setViewport] = useState<Viewport>();
+
+  // Sizes and pins come from shape.ts. Measuring would find no pins on a far node, and drop its wires.
+  const { optionsStore } = useReactFlowStoreApi();
+  useLayoutEffect(() => optionsStore.setState({ updateNodeInternals: () => undefined }), [optionsStore]);
 
   // The first view is known before any node is drawn, so that a large graph is never drawn in full detail.
   useLayoutEffect(() => {

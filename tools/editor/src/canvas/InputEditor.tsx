@@ -43,7 +43,10 @@ export function InputEditor(props: { at: Point; node: string; port: Port; onClos
     setText(startsExpression ? "" : typed);
     setTyped(true);
     setRefused(false);
-    setActive(-1);
+    const found = matching(typed);
+    setActive(
+      typed === "" ? -1 : found.includes(typed) ? found.indexOf(typed) : found.findIndex((c) => c.startsWith(typed)),
+    );
   }
 
   function onKeyDown(event: KeyboardEvent) {

@@ -5,7 +5,7 @@ import { useMemo, type PointerEvent } from "react";
 import type { Point } from "../api/document";
 import { boundsOf, type CanvasNode } from "./elements";
 
-const [width, height, margin] = [128, 81, 7];
+const [width, height, margin] = [128, 83, 7];
 
 function Frame({ origin, scale }: { origin: Point; scale: number }) {
   const { x, y, zoom } = useViewport();

@@ -140,7 +140,9 @@ function Details({ data }: { data: NodeData }) {
         </div>
       )}
       {problems.length > 0 && (
-        <div className="node-problems">{problems.map((p) => `${p.message} ${p.hint}`.trim()).join("\n")}</div>
+        <div className="node-problems">
+          {problems.map((p) => (p.hint ? `${p.message}; ${p.hint}` : p.message)).join("\n")}
+        </div>
       )}
     </>
   );
