@@ -8,6 +8,8 @@ import { wireKey } from "../run/lit";
 import { useRun } from "../run/store";
 import { pinSize, type CanvasEdge, type CanvasNode } from "./elements";
 
+const longWire = 260;
+
 // A wire that goes back along its own row arches over the nodes' headers.
 function arch(from: Point, to: Point): string {
   const y = Math.min(from.y, to.y) - 23;
@@ -19,10 +21,19 @@ function arch(from: Point, to: Point): string {
 function curve(from: Point, to: Point): string {
   const [across, down] = [to.x - from.x, Math.abs(to.y - from.y)];
   if (across < -60 && down < 70) return arch(from, to);
-  const bend = across > 260 ? Math.min(90 + down / 4, 260) : across;
+  const bend = across > longWire ? Math.min(90 + down / 4, longWire) : across;
   const reach = bend >= 0 ? Math.max(bend / 2, Math.min(down / 3, 48)) : Math.min(60 - bend / 3, 220);
   const x = to.x - bend;
   return `M${from.x},${from.y} H${x} C${x + reach},${from.y} ${to.x - reach},${to.y} ${to.x},${to.y}`;
+}
+
+// A long, level data wire sags, or it would seem to come from the pins of the nodes that it passes.
+function dataCurve(from: Point, to: Point): string {
+  const across = to.x - from.x;
+  if (across <= longWire) return curve(from, to);
+  const sag = Math.max(0, Math.min(across / 4, 130) - Math.abs(to.y - from.y));
+  const reach = sag > 0 ? 70 : across / 2;
+  return `M${from.x},${from.y} C${from.x + reach},${from.y + sag} ${to.x - reach},${to.y + sag} ${to.x},${to.y}`;
 }
 
 function WireView({ data, sourceX, sourceY, targetX, targetY }: EdgeProps<CanvasEdge>) {
@@ -30,7 +41,10 @@ function WireView({ data, sourceX, sourceY, targetX, targetY }: EdgeProps<Canvas
   const isLit = useRun((run) => run.lit.has(key));
   if (!data) return null;
   const { kind, type, order } = data.wire;
-  const path = curve({ x: sourceX - pinSize / 2, y: sourceY }, { x: targetX + pinSize / 2, y: targetY });
+  const path = (kind === "exec" ? curve : dataCurve)(
+    { x: sourceX - pinSize / 2, y: sourceY },
+    { x: targetX + pinSize / 2, y: targetY },
+  );
   return (
     <g className={classes("wire", `wire-${kind}`, isLit && "is-lit")} color={typeColour(kind === "exec" ? kind : type)}>
       {kind !== "mention" && <path className="wire-halo" d={path} />}
