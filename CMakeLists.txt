@@ -12,6 +12,7 @@ set(ETHO_BUILD_EDITOR ${editor_default} CACHE STRING "Build the editor and etho:
 set(ETHO_BUILT_PAGE "" CACHE PATH "The editor's page, built already, so that Node.js is not needed")
 option(ETHO_INSTALL "Build and install all of Etho's libraries" ${PROJECT_IS_TOP_LEVEL})
 option(ETHO_WARNINGS_AS_ERRORS "Fail on a warning in Etho's own source" OFF)
+option(ETHO_JOIN_SOURCES "Compile the files of a folder as one, which halves the time of a clean build" OFF)
 option(ETHO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

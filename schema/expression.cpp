@@ -11,7 +11,7 @@
 namespace etho {
 namespace {
 
-using Kind = ExpressionItem::Kind;
+using ItemKind = ExpressionItem::Kind;
 
 enum class Level : uint8_t { Or, And, Not, Comparison, Sum, Product, Unary };
 
@@ -69,7 +69,7 @@ class Parser {
       const size_t begin = at_;
       while (at_ < text_.size() && !atLoneBrace()) at_ += text_[at_] == '{' || text_[at_] == '}' ? 2 : 1;
       if (at_ > begin) {
-        add(Kind::Plain, begin).name = text_.substr(begin, at_ - begin);
+        add(ItemKind::Plain, begin).name = text_.substr(begin, at_ - begin);
       } else if (text_[at_] == '}') {
         fail(at_, 1, "this '}' closes nothing", "write '}}' for a brace");
       } else {
@@ -78,7 +78,7 @@ class Parser {
         close('}', begin);
       }
     }
-    add(Kind::Join, 0).operands = parts;
+    add(ItemKind::Join, 0).operands = parts;
     finish();
   }
 
@@ -108,7 +108,7 @@ class Parser {
     return text_.substr(begin, at_ - begin);
   }
 
-  ExpressionItem& add(Kind kind, size_t begin, size_t length = 0) {
+  ExpressionItem& add(ItemKind kind, size_t begin, size_t length = 0) {
     ExpressionItem& item = out_.emplace_back();
     item.kind = kind;
     item.json = &json_;
@@ -118,7 +118,7 @@ class Parser {
   }
 
   void addOperator(std::string_view node, std::string_view spelling, size_t begin, uint32_t operands) {
-    ExpressionItem& item = add(Kind::Operator, begin, spelling.size());
+    ExpressionItem& item = add(ItemKind::Operator, begin, spelling.size());
     item.name = node;
     item.port = spelling;
     item.operands = operands;
@@ -137,7 +137,7 @@ class Parser {
       if (lookingAt(spelling)) return fail(begin, spelling.size(), concat("unexpected ", quote(spelling)), hint);
     }
     const std::string_view found = isIdentifierCharacter(peek()) ? word() : text_.substr(begin, 1);
-    const bool afterNode = out_.size() > first_ && out_.back().kind == Kind::Output && out_.back().port.empty();
+    const bool afterNode = out_.size() > first_ && out_.back().kind == ItemKind::Output && out_.back().port.empty();
     fail(begin, found.size(), concat("expected ", wanted, ", not ", quote(found)),
          afterNode ? R"(a node whose id has a space or '-' can only be read with { "from": ... })" : "");
   }
@@ -214,7 +214,7 @@ class Parser {
     if (peek() != '.' || !isIdentifierCharacter(peek(1))) return false;
     ++at_;
     const std::string_view name = word();
-    ExpressionItem& item = add(Kind::Component, begin);
+    ExpressionItem& item = add(ItemKind::Component, begin);
     item.name = name;
     item.operands = 1;
     return true;
@@ -232,7 +232,7 @@ class Parser {
     }
     if (!accept("[")) return unexpected("a value");
     const uint32_t count = arguments(']', begin);
-    add(Kind::List, begin).operands = count;
+    add(ItemKind::List, begin).operands = count;
   }
 
   // Takes "name =", if that is what follows.
@@ -252,7 +252,7 @@ class Parser {
       const std::string_view name = bracket == ')' ? argumentName() : "";
       nest(Level::Or, openedAt);
       if (!name.empty()) {
-        ExpressionItem& item = add(Kind::Named, name.data() - text_.data(), name.size());
+        ExpressionItem& item = add(ItemKind::Named, name.data() - text_.data(), name.size());
         item.name = name;
         item.operands = 1;
       }
@@ -275,9 +275,9 @@ class Parser {
     const char* last = text_.data() + at_;
     int64_t integer = 0;
     if (const auto read = std::from_chars(first, last, integer); read.ec == std::errc() && read.ptr == last) {
-      add(Kind::Int, begin).integer = integer;
+      add(ItemKind::Int, begin).integer = integer;
     } else if (const std::optional<double> real = readFloat({first, last})) {
-      add(Kind::Float, begin).number = *real;
+      add(ItemKind::Float, begin).number = *real;
     } else {
       fail(begin, at_ - begin, "this number is beyond the range of a float");
     }
@@ -290,7 +290,7 @@ class Parser {
       if (at_ == std::string_view::npos) return fail(begin, 1, "this text is never closed", "write '' for a quote");
       ++at_;
     } while (peek() == '\'');
-    add(Kind::Quoted, begin).name = text_.substr(begin + 1, at_ - begin - 2);
+    add(ItemKind::Quoted, begin).name = text_.substr(begin + 1, at_ - begin - 2);
   }
 
   void output(size_t begin) {
@@ -302,7 +302,7 @@ class Parser {
       port = word();
       if (port.empty()) return unexpected("the name of a port");
     }
-    ExpressionItem& item = add(Kind::Output, begin);
+    ExpressionItem& item = add(ItemKind::Output, begin);
     item.name = node;
     item.port = port;
   }
@@ -316,19 +316,19 @@ class Parser {
       name = text_.substr(begin, at_ - begin);
     }
     if (name == "true" || name == "false") {
-      add(Kind::Bool, begin).integer = name == "true" ? 1 : 0;
+      add(ItemKind::Bool, begin).integer = name == "true" ? 1 : 0;
     } else if (name == "none") {
-      add(Kind::None, begin);
+      add(ItemKind::None, begin);
     } else if (accept("(")) {
       const uint32_t count = arguments(')', at_ - 1);
-      ExpressionItem& item = add(Kind::Call, begin, name.size());
+      ExpressionItem& item = add(ItemKind::Call, begin, name.size());
       item.name = name;
       item.operands = count;
     } else if (isKeyword(name)) {
       fail(begin, name.size(), concat("expected a value, not ", quote(name)),
            name == "not" ? "put it in parentheses: (not ...)" : "");
     } else {
-      add(Kind::Variable, begin, name.size()).name = name;
+      add(ItemKind::Variable, begin, name.size()).name = name;
     }
   }
 
@@ -346,7 +346,7 @@ void parseWire(const Json& wire, Expression& out) {
   const std::string_view text = wire.text();
   const size_t dot = text.find('.');
   ExpressionItem& item = out.emplace_back();
-  item.kind = Kind::Output;
+  item.kind = ItemKind::Output;
   item.json = &wire;
   item.name = dot + 1 < text.size() ? text.substr(0, dot) : text;
   if (item.name.size() < text.size()) item.port = text.substr(dot + 1);
@@ -355,7 +355,7 @@ void parseWire(const Json& wire, Expression& out) {
 }  // namespace
 
 std::string ExpressionItem::text() const {
-  const std::string_view doubled = kind == Kind::Quoted ? "'" : "{}";
+  const std::string_view doubled = kind == ItemKind::Quoted ? "'" : "{}";
   std::string out;
   for (size_t i = 0; i < name.size(); i += doubled.find(name[i]) != std::string_view::npos ? 2 : 1) out += name[i];
   return out;
@@ -368,7 +368,7 @@ void parseExpression(const Json& text, Expression& out, Reporter& reporter) {
 void parseInput(const Json& input, Expression& out, Reporter& reporter) {
   const auto addLiteral = [&](const Json& literal) {
     ExpressionItem& item = out.emplace_back();
-    item.kind = Kind::Literal;
+    item.kind = ItemKind::Literal;
     item.json = &literal;
   };
   if (!input.is(Json::Kind::Object)) return addLiteral(input);

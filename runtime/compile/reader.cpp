@@ -8,13 +8,13 @@ namespace {
 using Kind = Term::Kind;
 
 // While it lives, instructions belong to the node in which a term is written.
-class AtSite {
+class AtSiteOfTerm {
  public:
-  AtSite(const Unit& unit, const Term& term)
+  AtSiteOfTerm(const Unit& unit, const Term& term)
       : code_(unit.shop.code), before_(code_.setSite(unit.firstSite + term.site)) {}
-  AtSite(const AtSite&) = delete;
-  AtSite& operator=(const AtSite&) = delete;
-  ~AtSite() { code_.setSite(before_); }
+  AtSiteOfTerm(const AtSiteOfTerm&) = delete;
+  AtSiteOfTerm& operator=(const AtSiteOfTerm&) = delete;
+  ~AtSiteOfTerm() { code_.setSite(before_); }
 
  private:
   Assembler& code_;
@@ -79,7 +79,7 @@ Operands Reader::evaluate(TermId id) {
   const Graph& graph = unit_.graph;
   const Term& term = graph.terms[id];
   const std::span<const TermId> operands = term.operands.of(graph.operands);
-  const AtSite site(unit_, term);
+  const AtSiteOfTerm site(unit_, term);
   switch (term.kind) {
     case Kind::Constant: return unit_.shop.constant(graph.constants[term.index]);
     case Kind::Variable: return unit_.variable(static_cast<VariableId>(term.subject.id));
@@ -136,7 +136,7 @@ void Reader::jumpIf(TermId term, bool outcome, Label label) {
   beginReading();
   const Term& condition = unit_.graph.terms[term];
   if (condition.kind == Kind::Node && condition.overload->test && isWrittenOut(term)) {
-    const AtSite site(unit_, condition);
+    const AtSiteOfTerm site(unit_, condition);
     InputLowering<Lowering> node(*this);
     node.setInputs(condition.operands, condition.subject);
     condition.overload->test(node, outcome, label);
@@ -153,7 +153,7 @@ void Reader::store(const Places& to, TermId term) {
   const bool storesItself = value.kind == Kind::Join || (value.kind == Kind::Node && value.overload->into);
   if (!storesItself || !isWrittenOut(term) || unit_.plan[term].shared) return code_.assign(to, read(term), value.type);
 
-  const AtSite site(unit_, value);
+  const AtSiteOfTerm site(unit_, value);
   if (value.kind == Kind::Join) return join(to[0], term);  // So that `text + more` can grow where it is.
   InputLowering<Lowering> node(*this);
   node.setInputs(value.operands, value.subject);
@@ -209,7 +209,7 @@ void Reader::writeRoutines() {
   inRoutine_ = true;
   for (size_t next = 0; next < routines_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows meanwhile.
     const Routine routine = routines_[next];
-    const AtSite site(unit_, unit_.graph.terms[routine.term]);
+    const AtSiteOfTerm site(unit_, unit_.graph.terms[routine.term]);
     beginNode(false);
     beginReading();
     code_.bind(routine.code.entry);

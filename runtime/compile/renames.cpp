@@ -5,8 +5,6 @@
 namespace etho {
 namespace {
 
-using Kind = Json::Kind;
-
 // The names that there are now, each with its Rename::owner.
 using Owners = Directory<std::string>;
 
@@ -22,15 +20,16 @@ class RenameLinker {
       for (const Json& name : oneOrMany(*names)) linkBehavior(name);
     }
     const Owners machines = ownersOf(document_.machines);
-    link(fields.items("variables", Kind::Object), Rename::Kind::Variable, "variable", ownersOf(document_.variables));
-    link(fields.items("machines", Kind::Object), Rename::Kind::Machine, "machine", machines);
-    link(fields.items("nodes", Kind::Object), Rename::Kind::Node, "node", nodes());
-    linkFunctions(fields.items("functions", Kind::Object));
-    for (const Json& machine : fields.items("states", Kind::Object)) linkStates(machine, machines);
+    link(fields.items("variables", Json::Kind::Object), Rename::Kind::Variable, "variable",
+         ownersOf(document_.variables));
+    link(fields.items("machines", Json::Kind::Object), Rename::Kind::Machine, "machine", machines);
+    link(fields.items("nodes", Json::Kind::Object), Rename::Kind::Node, "node", nodes());
+    linkFunctions(fields.items("functions", Json::Kind::Object));
+    for (const Json& machine : fields.items("states", Json::Kind::Object)) linkStates(machine, machines);
 
     Directory<const RecordDocument*> structs;
     for (const RecordDocument& record : document_.structs) structs.emplace(record.name.text, &record);
-    for (const Json& structure : fields.items("fields", Kind::Object)) linkFields(structure, structs);
+    for (const Json& structure : fields.items("fields", Json::Kind::Object)) linkFields(structure, structs);
   }
 
  private:
@@ -53,7 +52,7 @@ class RenameLinker {
   }
 
   void linkBehavior(const Json& name) {
-    if (!expectKind(name, Kind::Text, "a behavior's old name", reporter_)) return;
+    if (!expectKind(name, Json::Kind::Text, "a behavior's old name", reporter_)) return;
     if (program_.behaviorsByName.contains(name.text())) return reportInUse(name.name(), "behavior");
     add({Rename::Kind::Behavior, "", std::string(name.text())}, name.location(), behavior_.name);
   }
@@ -63,7 +62,7 @@ class RenameLinker {
     for (const FunctionDocument& function : document_.functions) functions.emplace(function.name.text, behavior_.name);
     link(renames, Rename::Kind::Function, "function", functions);
     for (const Json& rename : renames) {
-      if (rename.is(Kind::Text))
+      if (rename.is(Json::Kind::Text))
         add({Rename::Kind::Call, std::string(rename.text()), std::string(rename.key().text)}, rename.location(),
             rename.text());
     }
@@ -90,13 +89,13 @@ class RenameLinker {
   }
 
   bool expectObject(const Json& renames) {
-    return expectKind(renames, Kind::Object, quote(renames.key().text), reporter_,
+    return expectKind(renames, Json::Kind::Object, quote(renames.key().text), reporter_,
                       R"(write { "old name": "new name" })");
   }
 
   void link(std::span<const Json> renames, Rename::Kind kind, std::string_view what, const Owners& owners) {
     for (const Json& rename : renames) {
-      if (!expectKind(rename, Kind::Text, "a new name", reporter_)) continue;
+      if (!expectKind(rename, Json::Kind::Text, "a new name", reporter_)) continue;
       if (owners.contains(rename.key().text)) {
         reportInUse(rename.key(), what);
       } else if (const std::optional<std::string> owner = findIn(owners, rename.name(), what, reporter_)) {

@@ -26,7 +26,7 @@ constexpr DoubleDouble makeRow(int index) {
   return alignTo(sum, kAngleUnit);
 }
 
-constexpr auto kTable = makeTable<makeRow, kSlopes + 1>();
+constexpr auto kArcTangents = makeTable<makeRow, kSlopes + 1>();
 
 // The angle of (run, rise), for a rise from 0 to run, and a run whose products neither overflow nor vanish.
 inline DoubleDouble angleInFirstEighth(DoubleDouble rise, DoubleDouble run) {
@@ -43,14 +43,14 @@ inline DoubleDouble angleInFirstEighth(DoubleDouble rise, DoubleDouble run) {
   const double r = rest.high + rest.low;
   const double r2 = r * r;
   const double series = r * r2 * ((r2 * (1.0 / 5) - 1.0 / 3) + r2 * r2 * (r2 * (1.0 / 9) - 1.0 / 7));
-  const DoubleDouble& row = kTable[static_cast<std::size_t>(index.integer)];
+  const DoubleDouble& row = kArcTangents[static_cast<std::size_t>(index.integer)];
   const DoubleDouble head = orderedSum(row.high, rest.high);
   return {head.high, ((head.low + row.low) + series) + rest.low};
 }
 
 // Undoes the mirroring: in the diagonal if the point was steep, and in the y axis if its x was negative.
 inline double unfold(DoubleDouble angle, bool steep, bool leftward) {
-  constexpr DoubleDouble kEighth = kTable[kSlopes];
+  constexpr DoubleDouble kEighth = kArcTangents[kSlopes];
   const double level = leftward ? 4 : 0;
   const double eighths = steep ? 2 : level;
   const double sign = steep == leftward ? 1 : -1;
@@ -78,7 +78,7 @@ constexpr double kTinySlope = 0x1p-40;
 
 // As angleInFirstEighth(), for any run.
 inline DoubleDouble angleOfSlope(double rise, double run) {
-  if (rise == run) return run == 0 ? DoubleDouble{} : kTable[kSlopes];
+  if (rise == run) return run == 0 ? DoubleDouble{} : kArcTangents[kSlopes];
   if (rise / run < kTinySlope) return {rise / run};
   const double scale = run > 1 ? 0x1p-500 : 0x1p500;
   return angleInFirstEighth({rise * scale}, {run * scale});

@@ -15,9 +15,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
 
-constexpr const char* kScene = R"({
+constexpr const char* kControlledScene = R"({
   "etho": 1,
   "seed": 7,
   "input": { "actions": { "jump": "Space" }, "axes": { "move": { "negative": "A", "positive": "D" } } },
@@ -46,7 +46,7 @@ class ControlsTest : public testing::Test {
     WorldOptions options;
     options.seed = seed;
     options.onLog = [this](std::string_view line) { lines_.emplace_back(line); };
-    return World(load(kScene), options);
+    return World(load(kControlledScene), options);
   }
 
   // The lines logged since the last time, by a call that must have gone well.
@@ -133,13 +133,13 @@ TEST_F(ControlsTest, AWrongCallIsRefusedAndChangesNothing) {
   expectRefused(world.actionDown("duck"), "no action 'duck'");
   expectRefused(world.actionUp("move"), "no action 'move'");
   expectRefused(world.setAxis("jump", 1), "no axis 'jump'");
-  expectRefused(world.setAxis("move", kNan), "nan");
+  expectRefused(world.setAxis("move", kNotANumber), "nan");
   expectRefused(world.setClockScale("menu", 1), "no clock 'menu'");
   expectRefused(world.setClockPaused("menu", true), "no clock 'menu'");
   expectRefused(world.setClockScale("real", 2), "real");
   expectRefused(world.setClockPaused("real", true), "real");
-  expectRefused(world.setTimeScale(world.find("hero"), 0, kNan), "nan");
-  for (const double scale : {-0.5, 1000.5, kNan}) {
+  expectRefused(world.setTimeScale(world.find("hero"), 0, kNotANumber), "nan");
+  for (const double scale : {-0.5, 1000.5, kNotANumber}) {
     expectRefused(world.setClockScale("game", scale), "1000");
     expectRefused(world.setTimeScale(world.find("hero"), scale), "1000");
   }

@@ -7,8 +7,8 @@
 namespace etho::test {
 namespace {
 
-struct Parsed {
-  explicit Parsed(std::string text) : file({"test.json", std::move(text)}, reporter) {}
+struct ParsedJson {
+  explicit ParsedJson(std::string text) : file({"test.json", std::move(text)}, reporter) {}
 
   const Json& operator[](std::string_view key) const { return *file.root()->find(key); }
 
@@ -25,7 +25,7 @@ struct Parsed {
 };
 
 TEST(Json, EveryKeyAndValueKnowsItsPlace) {
-  const Parsed json("{\"a\": 12,\n  \"list\":[ -1.5e3,true ,\"x\\\"y\"],\n\"z\"\n:\nnull}");
+  const ParsedJson json("{\"a\": 12,\n  \"list\":[ -1.5e3,true ,\"x\\\"y\"],\n\"z\"\n:\nnull}");
   EXPECT_EQ(json.placeOf(json["a"].key().location), "1:2+3");
   EXPECT_EQ(json.placeOf(json["a"].location()), "1:7+2");
   EXPECT_EQ(json.placeOf(json["list"].items()[0].location()), "2:12+6");
@@ -35,28 +35,28 @@ TEST(Json, EveryKeyAndValueKnowsItsPlace) {
 }
 
 TEST(Json, ColumnsCountCodePointsAndSkipAByteOrderMark) {
-  const Parsed json("\uFEFF{\"é日😀\": 1,\r\n\t\"b\": 2,\r\"c\": 3}");
+  const ParsedJson json("\uFEFF{\"é日😀\": 1,\r\n\t\"b\": 2,\r\"c\": 3}");
   EXPECT_EQ(json.placeOf(json["é日😀"].location()), "1:9+1");
   EXPECT_EQ(json.placeOf(json["b"].location()), "2:7+1");
   EXPECT_EQ(json.placeOf(json["c"].location()), "3:6+1");
 }
 
 TEST(Json, APartOfATextIsFoundAmongEscapes) {
-  const Parsed json(R"({"t": "\n\u00e9\ud83d\ude00 word"})");
+  const ParsedJson json(R"({"t": "\n\u00e9\ud83d\ude00 word"})");
   ASSERT_EQ(json["t"].text(), "\né😀 word");
   EXPECT_EQ(json.placeOf(json["t"].locate(1, 2)), "1:10+6");
   EXPECT_EQ(json.placeOf(json["t"].locate(8, 4)), "1:29+4");
 }
 
 TEST(Json, MembersComeInTheOrderOfTheirBytes) {
-  const Parsed json(R"({"b": 1, "é": 1, "a10": 1, "B": 1, "a2": 1})");
+  const ParsedJson json(R"({"b": 1, "é": 1, "a10": 1, "B": 1, "a2": 1})");
   std::vector<std::string_view> keys;
   for (const Json& member : json.file.root()->items()) keys.push_back(member.key().text);
   EXPECT_THAT(keys, testing::ElementsAre("B", "a10", "a2", "b", "é"));
 }
 
 TEST(Json, NumbersAreIntsOrFloatsAsRule21Says) {
-  const Parsed json(R"({"most": 9223372036854775807, "more": 9223372036854775808, "whole": 5.0, "half": 0.5})");
+  const ParsedJson json(R"({"most": 9223372036854775807, "more": 9223372036854775808, "whole": 5.0, "half": 0.5})");
   EXPECT_TRUE(json["most"].is(Json::Kind::Int));
   EXPECT_TRUE(json["more"].is(Json::Kind::Float));
   EXPECT_EQ(json["more"].wholeNumber(), std::nullopt);
@@ -90,18 +90,18 @@ TEST(Json, ASyntaxErrorNamesItsPlaceAndItsCause) {
   };
   for (const auto& [text, words] : cases) {
     const MarkedText marked(text);
-    marked.expectOneError(Parsed(marked.text).reporter.diagnostics(), words);
+    marked.expectOneError(ParsedJson(marked.text).reporter.diagnostics(), words);
   }
 }
 
 TEST(Json, TheDeepestNestingIsAllowed) {
-  EXPECT_NE(Parsed(std::string(kDeepestNesting, '[') + std::string(kDeepestNesting, ']')).file.root(), nullptr);
+  EXPECT_NE(ParsedJson(std::string(kDeepestNesting, '[') + std::string(kDeepestNesting, ']')).file.root(), nullptr);
 }
 
 TEST(Json, AFileThatIsCutShortAnywhereGivesOneError) {
   const std::string whole = R"({"a": [1, -2.5e3, true, null], "é\n": {"b": "\u00e9"}})";
   for (size_t size = 0; size < whole.size(); ++size) {
-    const Parsed json(whole.substr(0, size));
+    const ParsedJson json(whole.substr(0, size));
     EXPECT_EQ(json.file.root(), nullptr) << size;
     EXPECT_EQ(json.reporter.diagnostics().size(), 1U) << size;
   }

@@ -28,7 +28,7 @@ TEST(Suggestion, ListsAFewChoicesIfNoneIsClose) {
 }
 
 // Much in it depends on much else, so that one mistake has every chance to cause more errors.
-constexpr std::string_view kScene = R"x({
+constexpr std::string_view kWellWrittenScene = R"x({
   "etho": 1,
   "uses": [{
     "name": "guard",
@@ -63,15 +63,15 @@ struct Mistake {
 void expectOneErrorEach(std::initializer_list<Mistake> mistakes) {
   for (const Mistake& mistake : mistakes) {
     SCOPED_TRACE(mistake.wrong);
-    const MarkedText marked(
-        std::string(kScene).replace(kScene.find(mistake.right), mistake.right.size(), mistake.wrong));
+    const MarkedText marked(std::string(kWellWrittenScene)
+                                .replace(kWellWrittenScene.find(mistake.right), mistake.right.size(), mistake.wrong));
     const Diagnostics errors = errorsIn(marked.text);
     marked.expectOneError(errors, mistake.words);
     EXPECT_EQ(errors.empty() ? "" : errors[0].node, mistake.node);
   }
 }
 
-TEST(Mistakes, TheSceneHasNone) { EXPECT_EQ(render(errorsIn(std::string(kScene))), ""); }
+TEST(Mistakes, TheSceneHasNone) { EXPECT_EQ(render(errorsIn(std::string(kWellWrittenScene))), ""); }
 
 TEST(Mistakes, InKeysAndDeclarations) {
   expectOneErrorEach({
@@ -155,7 +155,7 @@ TEST(Mistakes, InWires) {
 }
 
 TEST(Mistakes, SeveralAreReportedTogetherInTheOrderOfTheFile) {
-  std::string text(kScene);
+  std::string text(kWellWrittenScene);
   for (const char* word : {"\"Delay", "\"Log", R"("start": "idle)"})
     text.insert(text.find(word) + std::strlen(word), "x");
   std::vector<int> lines;

@@ -21,9 +21,9 @@ namespace etho::test {
 namespace {
 
 #ifdef NDEBUG
-constexpr uint64_t kUsualSeeds = 30;
+constexpr uint64_t kUsualSaveSeeds = 30;
 #else
-constexpr uint64_t kUsualSeeds = 6;
+constexpr uint64_t kUsualSaveSeeds = 6;
 #endif
 
 // Edited graphs and changed saves may run wild.
@@ -32,7 +32,7 @@ constexpr Limits kTightLimits = {.steps = 5'000, .rounds = 60, .work = 20'000, .
 bool acceptAll(const RestoreReport& /*report*/) { return true; }
 
 bool checkScenes(const std::function<std::string(const SteppedScene&, Random&)>& faultOf) {
-  return checkSeeds(kUsualSeeds, [&](const Files& files, uint64_t seed) {
+  return checkSeeds(kUsualSaveSeeds, [&](const Files& files, uint64_t seed) {
     Random random(seed);
     const int most = random.oneOf({4, 8, 8, 8, 20, 70});  // The last fills more than one chunk.
     return faultOf(SteppedScene(withCrowdsUpTo(most, files), random), random);
@@ -281,7 +281,7 @@ TEST_F(GeneratedChanges, ToAnySaveAreRefusedOrRunAndSave) {
 
 // These are small and have every part of the format, so a change more often hits a rare one.
 TEST_F(GeneratedChanges, ToAGoldenSaveAreRefusedOrRunAndSave) {
-  expectBothKinds(checkSeeds(kUsualSeeds, [&](const Files& /*generated*/, uint64_t seed) -> std::string {
+  expectBothKinds(checkSeeds(kUsualSaveSeeds, [&](const Files& /*generated*/, uint64_t seed) -> std::string {
     Random random(seed);
     for (const char* name : {"flows", "host", "machines", "time", "values"}) {
       const std::string path = concat(ETHO_SOURCE_DIR "/tests/saves/v1/", name);

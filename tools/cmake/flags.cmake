@@ -1,11 +1,28 @@
 # How Etho's own targets are compiled. Nothing here reaches a host's targets.
 
+# Most of a file's time goes to the templates of its headers. The interpreters are all their own code, and stay apart.
+function(etho_join_sources target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    if(source MATCHES "/(schema|nodes|e2e|runtime/[a-z]+|tools/[a-z]+|tests/unit|tests/command)/[a-z_]+\\.cpp$"
+       AND NOT CMAKE_MATCH_1 STREQUAL runtime/vm)
+      string(MAKE_C_IDENTIFIER ${CMAKE_MATCH_1} group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
 function(etho_set_flags target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ETHO_WARNINGS_AS_ERRORS})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   if(NOT PROJECT_IS_TOP_LEVEL)  # Undoes what engines often set for everything below them.
     target_compile_options(${target} PRIVATE -fexceptions -frtti -fno-fast-math)
     set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  endif()
+
+  if(ETHO_JOIN_SOURCES)
+    etho_join_sources(${target})
   endif()
 
   # The libraries that are compiled in get namespaces of their own, since an engine may link other versions of them.

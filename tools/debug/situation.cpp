@@ -11,8 +11,8 @@ namespace {
 
 constexpr size_t kMostInstances = 300;
 constexpr size_t kMostPending = 100;
-constexpr size_t kMostMoves = 2'000;  // In one answer, beside as many of the watched instance's and the globals'.
-constexpr size_t kMostParts = 2'000;  // Of a value that is shown.
+constexpr size_t kMostMovesSent = 2'000;  // In one answer, beside as many of the watched instance's and the globals'.
+constexpr size_t kMostParts = 2'000;      // Of a value that is shown.
 
 JsonOutput listOf(const auto& items, auto convert) {
   JsonOutput list = JsonOutput::array();
@@ -159,9 +159,9 @@ class WorldWriter {
   std::deque<const Trace::Moved*> movesSince(uint64_t since) const {
     std::deque<const Trace::Moved*> chosen;
     for (auto moved = trace_.moves().rbegin();
-         moved != trace_.moves().rend() && moved->number > since && chosen.size() < 2 * kMostMoves; ++moved) {
+         moved != trace_.moves().rend() && moved->number > since && chosen.size() < 2 * kMostMovesSent; ++moved) {
       const Instance instance = moved->change.instance;
-      if (chosen.size() < kMostMoves || !instance || instance == trace_.watched) chosen.push_front(&*moved);
+      if (chosen.size() < kMostMovesSent || !instance || instance == trace_.watched) chosen.push_front(&*moved);
     }
     return chosen;
   }

@@ -13,7 +13,7 @@
 namespace etho::tools {
 namespace {
 
-using Names = std::unordered_set<std::string>;
+using NameSet = std::unordered_set<std::string>;
 
 class FreshIds {
  public:
@@ -35,7 +35,7 @@ class FreshIds {
 
  private:
   std::string function_;
-  Names taken_;
+  NameSet taken_;
   std::unordered_map<std::string, size_t> tried_;
 };
 
@@ -72,8 +72,8 @@ void insertNodes(SourceValue& file, const SourceValue& edit, std::vector<SourceV
                std::make_move_iterator(added.end()));
 }
 
-Names textsOf(const SourceValue& list) {
-  Names names;
+NameSet textsOf(const SourceValue& list) {
+  NameSet names;
   for (const SourceValue& item : list.items) names.insert(item.text());
   return names;
 }
@@ -112,7 +112,7 @@ std::string addNode(SourceValue& file, const SourceValue& edit, const Registry& 
 void removeNodes(SourceValue& file, const SourceValue& edit) {
   const GraphSource graph = GraphSource::find(file, edit["graph"].text());
   const std::string graphId = graph.id();
-  const Names gone = textsOf(edit["nodes"]);
+  const NameSet gone = textsOf(edit["nodes"]);
   std::set<std::string> machines;
   for (const std::string& id : gone) {
     const std::optional<RuleId> ruleId = RuleId::of(id);
@@ -132,7 +132,7 @@ void removeNodes(SourceValue& file, const SourceValue& edit) {
 
 void moveNodes(SourceValue& file, const SourceValue& edit) {
   const GraphSource graph = GraphSource::find(file, edit["graph"].text());
-  Names present;
+  NameSet present;
   for (const SourceValue& node : graph.holder().membersOf("nodes")) present.insert(node.name());
   std::vector<Placed> moved;
   for (const SourceValue& point : edit["positions"].items) {
@@ -152,10 +152,10 @@ void setComment(SourceValue& file, const SourceValue& edit) {
 
 SourceValue copy(SourceValue& file, const SourceValue& request) {
   const GraphSource graph = GraphSource::find(file, request["graph"].text());
-  const Names chosen = textsOf(request["nodes"]);
+  const NameSet chosen = textsOf(request["nodes"]);
   SourceValue clip = SourceValue::object();
   SourceValue& nodes = clip.set("nodes", SourceValue::object());
-  Names copied;
+  NameSet copied;
   for (const SourceValue& node : graph.holder().membersOf("nodes")) {
     if (chosen.contains(node.name()) && copied.insert(node.name()).second) nodes.items.push_back(node);
   }

@@ -10,7 +10,7 @@
 namespace etho::tools {
 namespace {
 
-using Names = std::unordered_set<std::string>;
+using NameSet = std::unordered_set<std::string>;
 
 int64_t coordinateOf(const SourceValue& number) {
   constexpr double kFarthest = 1e9;
@@ -22,13 +22,13 @@ SourceValue& objectAt(SourceValue& parent, std::string_view name) {
   return parent[name].isObject() ? *parent.find(name) : parent.set(name, SourceValue::object());
 }
 
-Names namesOf(std::span<const SourceValue> members) {
-  Names names;
+NameSet namesOf(std::span<const SourceValue> members) {
+  NameSet names;
   for (const SourceValue& member : members) names.insert(member.name());
   return names;
 }
 
-void keepValid(SourceValue& parent, std::string_view group, const Names& present) {
+void keepValid(SourceValue& parent, std::string_view group, const NameSet& present) {
   if (!parent[group].isObject()) return;
   std::erase_if(parent.find(group)->items, [&](const SourceValue& entry) {
     return entry.isText() && (present.contains(entry.name()) || !present.contains(entry.text()));
@@ -77,7 +77,7 @@ void renamePositions(SourceValue& file, std::string_view graph,
   if (!file["editor"]["positions"][graph].isObject()) return;
   SourceValue& graphs = *file.find("editor")->find("positions");
   std::vector<SourceValue>& pairs = graphs.find(graph)->items;
-  Names taken;  // A position that was left behind by hand must not stand beside the one that takes its name.
+  NameSet taken;  // A position that was left behind by hand must not stand beside the one that takes its name.
   std::vector<std::string> ids;
   for (const SourceValue& pair : pairs) {
     if (ids.emplace_back(follow(pair.name())) != pair.name()) taken.insert(ids.back());
@@ -111,7 +111,7 @@ void recordRename(SourceValue& behavior, std::string_view group, const std::stri
 void tidyRenames(SourceValue& behavior) {
   if (!behavior["renamed"].isObject()) return;
   SourceValue& renamed = *behavior.find("renamed");
-  Names nodes;
+  NameSet nodes;
   for (const GraphSource& graph : graphsOf(behavior)) {
     for (const SourceValue& node : graph.holder().membersOf("nodes"))
       nodes.insert(nodeName(graph.functionName(), node.name()));
@@ -121,7 +121,7 @@ void tidyRenames(SourceValue& behavior) {
   if (renamed["states"].isObject()) {
     SourceValue& states = *renamed.find("states");
     for (const std::string& name : namesOf(states.items)) {
-      Names present;
+      NameSet present;
       if (behavior["machines"][name].isObject()) {
         for (const StateSource& state : statesIn(*behavior.find("machines")->find(name)))
           present.insert(state.name().text);
