@@ -121,7 +121,7 @@ test("of 1,000 nodes, those far away have no ports and those out of sight are no
   const { page } = await openEditor({ "large.etho.json": largeBehavior(1000) });
   await nodeCount(page).toBe(1000);
   expect(await page.locator(".pin").count()).toBe(0);
-  expect(await page.locator(".wire").count()).toBe(900);
+  expect((await page.locator(".far-wires path").getAttribute("d"))?.match(/M/g)).toHaveLength(900);
   await pointAt(page, node(page, "n555"));
   await page.mouse.down();
   await page.mouse.up();

@@ -13,11 +13,13 @@ import {
   type Viewport,
 } from "@xyflow/react";
 import { useCallback, useEffect, useLayoutEffect, useRef, useState, type RefObject } from "react";
+import { useShallow } from "zustand/react/shallow";
 import type { Point } from "../api/document";
 import { IconButton } from "../app/Icon";
 import { useEditor } from "../app/store";
 import * as actions from "./actions";
 import { boundsOf, type CanvasEdge, type CanvasNode } from "./elements";
+import { FarWires } from "./FarWires";
 import { Minimap } from "./Minimap";
 import { nodeTypes } from "./NodeView";
 import { Overlays } from "./Overlays";
@@ -135,13 +137,18 @@ function Captions() {
   );
 }
 
+function edgesAtSelected(nodes: CanvasNode[], edges: CanvasEdge[]) {
+  const selected = new Set(nodes.flatMap((node) => (node.selected ? [node.id] : [])));
+  return edges.filter(({ source, target }) => selected.has(source) || selected.has(target));
+}
+
 function Flow({ viewport }: { viewport: Viewport }) {
   const nodes = useCanvas((canvas) => canvas.nodes);
-  const edges = useCanvas((canvas) => canvas.edges);
+  const edges = useCanvas(useShallow(({ nodes, edges, isFar }) => (isFar ? edgesAtSelected(nodes, edges) : edges)));
   const isFar = useCanvas((canvas) => canvas.isFar);
   return (
     <ReactFlow {...settings} nodes={nodes} edges={edges} defaultViewport={viewport} className={isFar ? "far" : ""}>
-      {!isFar && <Grid />}
+      {isFar ? <FarWires /> : <Grid />}
       {nodes.length > 0 && <Minimap nodes={nodes} />}
       <Captions />
     </ReactFlow>

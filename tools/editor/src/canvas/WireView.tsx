@@ -1,7 +1,7 @@
 // A wire, and the one that is being dragged.
 import { Position, type ConnectionLineComponentProps, type EdgeProps } from "@xyflow/react";
 import { memo } from "react";
-import type { Point } from "../api/document";
+import type { Point, Wire } from "../api/document";
 import { classes } from "../app/classes";
 import { typeColour } from "../panels/colours";
 import { wireKey } from "../run/lit";
@@ -36,15 +36,14 @@ function dataCurve(from: Point, to: Point): string {
   return `M${from.x},${from.y} C${from.x + reach},${from.y + sag} ${to.x - reach},${to.y + sag} ${to.x},${to.y}`;
 }
 
+export const pathOf = ({ kind }: Wire, from: Point, to: Point) => (kind === "exec" ? curve : dataCurve)(from, to);
+
 function WireView({ data, sourceX, sourceY, targetX, targetY }: EdgeProps<CanvasEdge>) {
   const key = data ? wireKey(data.graph, data.wire.from, data.wire.to.node) : "";
   const isLit = useRun((run) => run.lit.has(key));
   if (!data) return null;
   const { kind, type, order } = data.wire;
-  const path = (kind === "exec" ? curve : dataCurve)(
-    { x: sourceX - pinSize / 2, y: sourceY },
-    { x: targetX + pinSize / 2, y: targetY },
-  );
+  const path = pathOf(data.wire, { x: sourceX - pinSize / 2, y: sourceY }, { x: targetX + pinSize / 2, y: targetY });
   return (
     <g className={classes("wire", `wire-${kind}`, isLit && "is-lit")} color={typeColour(kind === "exec" ? kind : type)}>
       {kind !== "mention" && <path className="wire-halo" d={path} />}
