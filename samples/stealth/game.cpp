@@ -15,6 +15,8 @@ etho::WorldOptions optionsFor(Game& game) {
   };
   options.onError = etho::OnError::Isolate;  // A broken guard must not end the game.
   options.onSuspend = [](const etho::Error& error) { std::cerr << etho::render(error); };
+  // The debugger reloads edited graphs, whose handles may differ.
+  options.onRestore = [&game](const etho::RestoreReport&) { game.handles = Handles(game.world.library()); };
   return options;
 }
 

@@ -80,20 +80,17 @@ bool playRound(SDL_Renderer* renderer, Game& game, double dt, const std::functio
 }
 
 #ifdef STEALTH_DEBUG
-void playWithDebugger(SDL_Renderer* renderer, std::optional<Game>& game, etho::Library library) {
-  const auto onReload = [&](const etho::Library& edited, const etho::RestoreReport&) {
-    library = edited;
-    game->handles = Handles(edited);
-  };
+void playWithDebugger(SDL_Renderer* renderer, std::optional<Game>& game) {
   const std::string graphs = std::filesystem::path(STEALTH_SCENE).parent_path();
-  etho::Debugger debugger(game->world, gameNodes(), graphs, {.onReload = onReload});
-  while (playRound(renderer, *game, library.dt(), [&debugger] { debugger.update(); })) {
+  etho::Debugger debugger(game->world, gameNodes(), graphs);
+  while (playRound(renderer, *game, game->world.library().dt(), [&debugger] { debugger.update(); })) {
     debugger.setWorld(nullptr);
-    debugger.setWorld(&game.emplace(library).world);
+    const etho::Library edited = game->world.library();
+    debugger.setWorld(&game.emplace(edited).world);
   }
 }
 #else
-void playWithDebugger(SDL_Renderer*, std::optional<Game>&, const etho::Library&) {
+void playWithDebugger(SDL_Renderer*, std::optional<Game>&) {
   throw std::runtime_error("--debug needs a build of Etho that has the editor");
 }
 #endif
@@ -124,7 +121,7 @@ void play(const char* route, const char* screenshot, bool debug) {
   if (route != nullptr) {
     playRoute(renderer.get(), *game, library->dt(), route);
   } else if (debug) {
-    playWithDebugger(renderer.get(), game, *library);
+    playWithDebugger(renderer.get(), game);
   } else {
     while (playRound(renderer.get(), *game, library->dt(), [] {})) game.emplace(*library);
   }

@@ -297,7 +297,6 @@ class AttachedTest : public DebuggerTest {
   }
 
   void beginGame(const std::function<void(tools::AttachOptions&)>& amend = [](auto& /*options*/) {}) {
-    WorldOptions heard;
     heard.onLog = [this](std::string_view line) { hostHeard += concat(line, ";"); };
     heard.onMove = [this](const StateChange& change) { hostHeard += concat(change.to, ";"); };
     world.emplace(*Library::load(kPath, nodes, {&files}), heard);
@@ -324,6 +323,7 @@ class AttachedTest : public DebuggerTest {
     if (game.joinable()) game.join();
   }
 
+  WorldOptions heard;
   std::optional<World> world;
   std::string hostHeard;
   std::atomic<int64_t> frames = 0;
@@ -378,14 +378,14 @@ TEST_F(AttachedTest, ReloadsOnlyEditsThatKeepTheHandles) {
 }
 
 TEST_F(AttachedTest, LetsTheGameLookItsHandlesUpAgain) {
-  std::atomic<bool> found = false;
-  beginGame([&](tools::AttachOptions& options) {
-    options.onReload = [&](const Library& library, const RestoreReport& /*report*/) {
-      found = library.findVariable(library.findBehavior("demo"), "a").has_value();
-    };
-  });
+  bool found = false;
+  heard.onRestore = [&](const RestoreReport& /*report*/) {
+    found = world->library().findVariable(world->library().findBehavior("demo"), "a").has_value();
+  };
+  beginGame();
   start();
   reload(kOtherHandles);
+  endGame();
   EXPECT_TRUE(found);
 }
 

@@ -27,7 +27,7 @@ class Folder {
   }
 
   JsonOutput edit(const std::string& path, const JsonOutput& edits) {
-    JsonOutput edited = tools::applyEdits(path, edits, files_, *registry_, paths_);
+    JsonOutput edited = tools::applyEdits(path, edits, files_, *registry_, [this] { return paths_; });
     add(path, edited["text"]);
     for (const auto& [other, text] : edited["others"].items()) add(other, text);
     return edited;

@@ -151,15 +151,20 @@ TEST_F(Edit, HasItsPortToItselfUntilItIsInterrupted) {
   EXPECT_EQ(first.send("GET /api/workspace").status, 401);
 }
 
-TEST_F(Edit, GivesTheBrowserItsAddressAsOneArgument) {
-  write("bin/xdg-open", "#!/bin/sh\necho \"$# $1\" > opened\n");
+TEST_F(Edit, GivesTheBrowserItsAddressInAPrivateFile) {
+  write("bin/xdg-open", "#!/bin/sh\nprintf %s \"$*\" > opened\n");
   fs::permissions(folder() / "bin/xdg-open", fs::perms::owner_all);
   ASSERT_EQ(shell("mkfifo opened").code, 0);
   const std::string path = std::getenv("PATH");
   setenv("PATH", (folder() / "bin").c_str(), 1);
   const Client& client = serve({"game"});
   setenv("PATH", path.c_str(), 1);
-  EXPECT_EQ(onDisk("opened"), concat("1 http://127.0.0.1:", client.port(), "/?token=", client.token(), "\n"));
+  const std::string page = onDisk("opened");
+  EXPECT_THAT(page, Not(HasSubstr(client.token())));
+  EXPECT_EQ(fs::status(page).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  EXPECT_THAT(readFile(page), HasSubstr(concat("url=http://127.0.0.1:", client.port(), "/?token=", client.token())));
+  EXPECT_EQ(interrupt(), 0);
+  EXPECT_FALSE(fs::exists(page));
 }
 
 TEST_F(Edit, SaysWhyItCannotOpenAPath) {
@@ -293,6 +298,27 @@ TEST_F(Edit, PlaysAndSavesAScenarioOnlyAsANewFileInItsFolder) {
   for (const std::string path : {"played.scenario.json", "a.etho.json", "../out.scenario.json", "run.sh"})
     EXPECT_EQ(command(client, {{"op", "saveScenario"}, {"path", path}}).status, 400) << path;
   EXPECT_FALSE(fs::exists(folder() / "out.scenario.json"));
+}
+
+TEST_F(Edit, SavesAScenarioOnceThePlayedEditsAreSaved) {
+  const Client& client = serve();
+  const JsonOutput saving = {{"op", "saveScenario"}, {"path", "played.scenario.json"}};
+  answerOf(command(client, startOf("a.etho.json", greeter("b"), true)));
+  answerOf(command(client, {{"op", "stepTick"}}));
+  EXPECT_THAT(command(client, saving).body, HasSubstr("save it first"));
+  answerOf(save("a.etho.json", greeter("b"), versionOf("a.etho.json")));
+  answerOf(command(client, saving));
+  EXPECT_EQ(etho({"test", "game"}).code, 0);
+}
+
+TEST_F(Edit, RenamesInFilesThatWereNeverSaved) {
+  serve();
+  const std::string user = R"({"etho": 1, "name": "b", "uses": ["a.etho.json"],
+    "nodes": {"heard": {"type": "On event", "in": {"event": "ping"}}}})";
+  JsonOutput request =
+      draft("a.etho.json", R"({"etho": 1, "name": "a", "events": {"ping": {}}})", {{"b.etho.json", user}});
+  request["edits"] = {{{"op", "rename"}, {"behavior", "a"}, {"what", "event"}, {"name", "ping"}, {"to", "pong"}}};
+  EXPECT_THAT(answerOf(post("edit", request))["others"].value("b.etho.json", ""), HasSubstr("pong"));
 }
 
 class DebugLibrary : public CommandTest {

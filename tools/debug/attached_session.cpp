@@ -138,16 +138,21 @@ class AttachedSession final : public Session {
       problems_ = library.error();
       return;
     }
-    const std::optional<std::string> changed = firstChangedHandle(running.program(), library->program());
-    if (changed && !options_.onReload) {
-      throw Refusal(concat("not reloaded: the edit changes the game's handle of ", *changed,
-                           ", and the game has given no onReload to look it up again; save, and restart the game"));
-    }
+    refuseStaleHandles(running.program(), library->program());
     if (const Error* error = world_->error()) throw Refusal(concat("the game has stopped: ", error->message));
     const Result<RestoreReport, Error> report = reloadWith(*library);
     if (&world_->library().program() == &running.program()) throw Refusal(report.error().message);
     unedited_.reset();
-    if (options_.onReload) options_.onReload(*library, report ? *report : RestoreReport());
+  }
+
+  // The game looks its handles up again in onRestore, which a world does not call before it has started.
+  void refuseStaleHandles(const Program& running, const Program& edited) const {
+    const std::optional<std::string> changed = firstChangedHandle(running, edited);
+    const bool hasStarted = world_->hasStarted();
+    if (!changed || (world_->options().onRestore && hasStarted)) return;
+    throw Refusal(concat("not reloaded: the edit changes the game's handle of ", *changed, ", and its world ",
+                         hasStarted ? "has no onRestore to look it up again" : "has not started",
+                         "; save, and restart the game"));
   }
 
   void saveScenario(const std::string& /*path*/) override {

@@ -197,7 +197,7 @@ class PlayedSession final : public Session {
     if (!path.ends_with(".scenario.json")) throw Refusal("the name of a scenario must end in .scenario.json");
     if (timeline_.isEmpty()) throw Refusal("nothing has been played, since an error stopped the start or a reload");
     if (const std::optional<std::string> edited = firstEdited(world_->library().program(), *options_.files))
-      throw Refusal(concat("the run's ", quote(*edited), " is not the one on disk; save it first"));
+      throw Refusal(concat("the ", quote(*edited), " that was played is not the one on disk; save it first"));
     std::string recorded;
     runAgain([&] { recorded = record(path); });
     options_.writeNewFile(path, shortScenario({path, recorded}));

@@ -25,10 +25,6 @@ struct AttachOptions {
   const Resolver* files = nullptr;  // The workspace's disk.
   std::string folder;               // Where the workspace is, as the game would name it.
 
-  // Called after an edit has been reloaded, to look the handles up again. Without it, an edit that would change any is
-  // refused.
-  std::function<void(const Library&, const RestoreReport&)> onReload = {};
-
   // A page that has asked nothing for so long is taken to be closed.
   std::chrono::milliseconds silence = std::chrono::seconds(10);
 };

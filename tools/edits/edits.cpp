@@ -21,10 +21,8 @@ SourceValue treeOf(const JsonOutput& request) {
 
 class Editor {
  public:
-  Editor(const std::string& path, const Resolver& resolver, const Registry& registry,
-         const std::vector<std::string>& allPaths)
-      : path_(path), files_(resolver), registry_(registry), paths_{path} {
-    paths_.insert(paths_.end(), allPaths.begin(), allPaths.end());
+  Editor(const std::string& path, const Resolver& resolver, const Registry& registry, const PathFinder& allPaths)
+      : path_(path), files_(resolver), registry_(registry), allPaths_(allPaths) {
     const Result<std::string, std::string> text = resolver.read(path);
     if (!text || text->find_first_not_of(" \t\r\n", byteOrderMarkSize(*text)) != std::string::npos) {
       tree_ = files_.tree(path);
@@ -62,7 +60,9 @@ class Editor {
       removeDeclared(file, edit, registry_);
     } else if (op == "rename" || op == "renameNode") {
       files_.store(path_, tree_);
-      FileSet set(files_, paths_);
+      std::vector<std::string> paths = allPaths_();
+      paths.insert(paths.begin(), path_);
+      FileSet set(files_, paths);
       op == "rename" ? renameDeclared(set, edit, files_, registry_) : renameNode(set, edit, registry_);
       set.storeChanges();
       tree_ = files_.tree(path_);
@@ -105,7 +105,7 @@ class Editor {
   const std::string& path_;
   EditedFiles files_;
   const Registry& registry_;
-  std::vector<std::string> paths_;
+  const PathFinder& allPaths_;
   SourceTree tree_;
   std::vector<std::string> created_;
 };
@@ -113,7 +113,7 @@ class Editor {
 }  // namespace
 
 JsonOutput applyEdits(const std::string& path, const JsonOutput& edits, const Resolver& resolver,
-                      const Registry& registry, const std::vector<std::string>& allPaths) {
+                      const Registry& registry, const PathFinder& allPaths) {
   if (!edits.is_array()) throw Refusal("'edits' must be a list");
   Editor editor(path, resolver, registry, allPaths);
   for (const SourceValue& edit : treeOf(edits).items) editor.apply(edit);

@@ -1,6 +1,7 @@
 // Makes the editor's changes to a file, as tools/editor/src/api/document.ts describes them.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,10 +11,12 @@
 
 namespace etho::tools {
 
-// Gives `{ text, created, others }` for a list of Edit, or throws a Refusal. It writes no file. `allPaths` are the
-// behaviors, scenes and scenarios that a rename may reach.
+// Gives the behaviors, scenes and scenarios that a rename may reach. No other edit waits for that search.
+using PathFinder = std::function<std::vector<std::string>()>;
+
+// Gives `{ text, created, others }` for a list of Edit, or throws a Refusal. It writes no file.
 JsonOutput applyEdits(const std::string& path, const JsonOutput& edits, const Resolver& resolver,
-                      const Registry& registry, const std::vector<std::string>& allPaths);
+                      const Registry& registry, const PathFinder& allPaths);
 
 // Gives `{ text }` for `{ graph, nodes }`.
 JsonOutput copyNodes(const std::string& path, const JsonOutput& request, const Resolver& resolver);

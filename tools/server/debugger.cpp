@@ -13,8 +13,7 @@ namespace etho {
 Debugger::Debugger(World& world, const Registry& nodes, const std::string& folder, DebuggerOptions options) {
   try {
     if (!std::filesystem::is_directory(folder)) throw tools::Refusal(concat(quote(folder), " is no folder"));
-    server_ = std::make_unique<tools::EditorServer>(
-        tools::EditorOptions{folder, options.port, nodes, true, std::move(options.onReload)});
+    server_ = std::make_unique<tools::EditorServer>(tools::EditorOptions{folder, options.port, nodes, true});
     server_->setWorld(&world);
     url_ = server_->url();
   } catch (const std::exception& error) {

@@ -1,7 +1,6 @@
 // Lets the editor's page attach to a running game. Link etho::debug.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 
@@ -17,10 +16,7 @@ class EditorServer;
 struct DebuggerOptions {
   int port = 0;          // 0 picks a free one.
   bool announce = true;  // Prints the address, or why there is none, on standard error.
-
-  // Called inside update() once an edit has been reloaded, to look the handles up again. Without it, an edit that
-  // would change a handle is refused.
-  std::function<void(const Library&, const RestoreReport&)> onReload = {};
+};
 };
 
 // Serves the page on loopback, from threads of its own. Only update() touches the world. It is made, used and
@@ -28,7 +24,8 @@ struct DebuggerOptions {
 class Debugger {
  public:
   // `nodes` are those that the world's library was loaded with, and `folder` holds its graphs. The world must stay
-  // where it is. If the debugger cannot listen, it does nothing.
+  // where it is. If the debugger cannot listen, it does nothing. An edit that changes handles is reloaded only if the
+  // world has an onRestore, which must look them up again.
   Debugger(World& world, const Registry& nodes, const std::string& folder, DebuggerOptions options = {});
   Debugger(const Debugger&) = delete;
   Debugger& operator=(const Debugger&) = delete;

@@ -9,6 +9,7 @@
 #include "schema/json.hpp"
 #include "schema/text.hpp"
 #include "tools/debug/run.hpp"
+#include "tools/debug/sources.hpp"
 #include "tools/edits/edits.hpp"
 #include "tools/server/http_server.hpp"
 #include "tools/server/workspace.hpp"
@@ -40,32 +41,12 @@ JsonOutput jsonOf(const Stored& stored) { return {{"text", stored.text}, {"versi
 
 Answer success(const JsonOutput& json) { return {200, oneLine(json)}; }
 
-// The workspace as the page has it.
-class Drafts final : public Resolver {
- public:
-  Drafts(const Workspace& workspace, const JsonOutput& request) : workspace_(workspace) {
-    workspace.requireEditable(textAt(request, "path"));
-    add(textAt(request, "path"), request);
-  }
-
-  // Takes the `text` and the `others` of a Draft or an Edited.
-  void add(const std::string& path, const JsonOutput& draft) {
-    if (const auto others = draft.find("others"); others != draft.end())
-      for (const auto& other : others->items()) texts_[identify(other.key())] = other.value().get<std::string>();
-    texts_[identify(path)] = textAt(draft, "text");
-  }
-
-  Result<std::string, std::string> read(const std::string& path) const override {
-    const auto found = texts_.find(identify(path));
-    return found == texts_.end() ? workspace_.read(path) : found->second;
-  }
-
-  std::string identify(const std::string& path) const override { return workspace_.identify(path); }
-
- private:
-  const Workspace& workspace_;
-  std::map<std::string, std::string> texts_;
-};
+// The `text` and the `others` of a Draft or an Edited.
+Texts draftsIn(const JsonOutput& draft, const std::string& path) {
+  Texts texts = draft.value("others", Texts());
+  texts[path] = textAt(draft, "text");
+  return texts;
+}
 
 // With a faulty manifest, a file can still be edited with the standard nodes.
 struct Nodes {
@@ -73,7 +54,7 @@ struct Nodes {
   Diagnostics faults;
 };
 
-JsonOutput viewWith(const Nodes& nodes, const std::string& path, const Drafts& drafts) {
+JsonOutput viewWith(const Nodes& nodes, const std::string& path, const Resolver& drafts) {
   JsonOutput view = viewOf(path, drafts, nodes.registry);
   JsonOutput problems = JsonOutput::array();
   for (const Diagnostic& fault : nodes.faults) {
@@ -124,7 +105,7 @@ class EditorServer::Routes {
     const std::lock_guard lock(replacingRun_);
     run_.reset();
     if (world == nullptr) return;
-    run_ = std::make_unique<Run>(AttachOptions{world, &*options_.nodes, &workspace_, options_.path, options_.onReload});
+    run_ = std::make_unique<Run>(AttachOptions{world, &*options_.nodes, &workspace_, options_.path});
   }
 
   void update() {
@@ -197,28 +178,39 @@ class EditorServer::Routes {
     return saved ? success(jsonOf(*saved)) : Answer{409, oneLine(jsonOf(workspace_.open(path)))};
   }
 
+  // The workspace as the page has it.
+  LaidOver withDrafts(const JsonOutput& request) const {
+    const std::string& path = textAt(request, "path");
+    workspace_.requireEditable(path);
+    return {workspace_, draftsIn(request, path)};
+  }
+
   JsonOutput view(const JsonOutput& request) const {
     const std::string& path = textAt(request, "path");
-    return viewWith(nodesFor(path), path, Drafts(workspace_, request));
+    return viewWith(nodesFor(path), path, withDrafts(request));
   }
 
   JsonOutput edit(const JsonOutput& request) const {
     const std::string& path = textAt(request, "path");
-    Drafts drafts(workspace_, request);
+    const LaidOver drafts = withDrafts(request);
     const Nodes nodes = nodesFor(path);
-    JsonOutput edited = applyEdits(path, request.at("edits"), drafts, nodes.registry, workspace_.files());
-    drafts.add(path, edited);
-    edited["view"] = viewWith(nodes, path, drafts);
+    const auto allPaths = [&] {
+      std::vector<std::string> paths = workspace_.files();
+      for (const auto& [unsaved, text] : draftsIn(request, path)) paths.push_back(unsaved);  // Some may be new.
+      return paths;
+    };
+    JsonOutput edited = applyEdits(path, request.at("edits"), drafts, nodes.registry, allPaths);
+    edited["view"] = viewWith(nodes, path, LaidOver(drafts, draftsIn(edited, path)));
     return edited;
   }
 
   JsonOutput palette(const JsonOutput& request) const {
     const std::string& path = textAt(request, "path");
-    return paletteOf(path, request, Drafts(workspace_, request), nodesFor(path).registry);
+    return paletteOf(path, request, withDrafts(request), nodesFor(path).registry);
   }
 
   JsonOutput copy(const JsonOutput& request) const {
-    return copyNodes(textAt(request, "path"), request, Drafts(workspace_, request));
+    return copyNodes(textAt(request, "path"), request, withDrafts(request));
   }
 
   JsonOutput run(const JsonOutput& request) {

@@ -1,7 +1,6 @@
 // The editor at work: a workspace, a run, and the routes of tools/editor/src/api/ that lead to them.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,7 +15,6 @@ struct EditorOptions {
   int port = 0;
   std::optional<Registry> nodes;  // For every file, in place of those of its nearest manifest.
   bool inGame = false;            // Then it has `nodes`, and plays no world of its own.
-  std::function<void(const Library&, const RestoreReport&)> onReload;
 };
 
 class EditorServer {

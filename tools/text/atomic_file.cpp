@@ -7,11 +7,11 @@
 
 #include <cerrno>
 #include <csignal>
-#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
 #include "schema/result.hpp"
+#include "schema/text.hpp"
 
 namespace etho::tools {
 namespace {
@@ -42,14 +42,21 @@ Result<fs::path, std::string> targetOf(fs::path file) {
   return file;
 }
 
+// Not mkstemp: a new file would need the umask, and to read that is to change it for all the host's threads.
+int openTemporary(const fs::path& target, std::string& path) {
+  const mode_t mode = access(target.c_str(), F_OK) == 0 ? S_IRUSR | S_IWUSR : DEFFILEMODE;
+  for (int attempt = 0;; ++attempt) {
+    path = folderOf(target) / concat(".etho-", getpid(), "-", attempt);
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (file >= 0 || errno != EEXIST) return file;
+  }
+}
+
 // Only root may give a file away, and some file systems have no permissions. Neither is a reason to lose the bytes.
 void copyPermissions(const fs::path& from, int to) {
   struct stat old {};
-  if (stat(from.c_str(), &old) != 0) {
-    const mode_t mask = umask(0);
-    umask(mask);
-    old.st_mode = DEFFILEMODE & ~mask;
-  } else if (fchown(to, old.st_uid, old.st_gid) != 0 && fchown(to, static_cast<uid_t>(-1), old.st_gid) != 0) {
+  if (stat(from.c_str(), &old) != 0) return;
+  if (fchown(to, old.st_uid, old.st_gid) != 0 && fchown(to, static_cast<uid_t>(-1), old.st_gid) != 0) {
     old.st_mode &= ~static_cast<mode_t>(S_IRWXG);  // Those rights were for another group.
   }
   fchmod(to, old.st_mode & ACCESSPERMS);
@@ -83,15 +90,18 @@ std::optional<std::string> writeAtomically(const std::string& path, std::string_
                                            const std::function<std::optional<std::string>()>& lastCheck) {
   const auto target = targetOf(path);
   if (!target) return target.error();
-  std::string temporary = folderOf(*target) / ".etho-XXXXXX";
-  const int file = mkstemp(temporary.data());
+  std::string temporary;
+  const int file = openTemporary(*target, temporary);
   if (file < 0) return lastFailure();
   copyPermissions(*target, file);
 
   std::optional<std::string> failure;
-  const auto handler = std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files would end the process.
+  struct sigaction ignored {};  // A limit on the size of files would end the process.
+  struct sigaction before {};
+  ignored.sa_handler = SIG_IGN;
+  sigaction(SIGXFSZ, &ignored, &before);
   if (!writeAll(file, bytes) || fsync(file) != 0) failure = lastFailure();
-  std::signal(SIGXFSZ, handler);
+  sigaction(SIGXFSZ, &before, nullptr);
   if (close(file) != 0 && !failure) failure = lastFailure();
   if (!failure && lastCheck) failure = lastCheck();
   if (!failure && rename(temporary.c_str(), target->c_str()) != 0) failure = lastFailure();

@@ -6,6 +6,8 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
+#include <filesystem>
 #include <thread>
 
 #include "e2e/manifest.hpp"
@@ -26,8 +28,34 @@ constexpr const char* kOpener = "open";
 constexpr const char* kOpener = "xdg-open";
 #endif
 
+// A page that leads to the address, and that only this user can read. Every user can read a program's arguments.
+class Redirect {
+ public:
+  explicit Redirect(const std::string& url) {
+    constexpr std::string_view kEnding = ".html";
+    std::error_code error;
+    std::string path = std::filesystem::temp_directory_path(error) / concat("etho-edit-XXXXXX", kEnding);
+    const int file = error ? -1 : mkstemps(path.data(), kEnding.size());
+    if (file < 0) return;
+    const std::string page = concat(R"(<!doctype html><meta http-equiv="refresh" content="0; url=)", url, "\">\n");
+    isWritten_ = write(file, page.data(), page.size()) == std::ssize(page);
+    close(file);
+    path_ = std::filesystem::absolute(path, error);
+  }
+  Redirect(const Redirect&) = delete;
+  Redirect& operator=(const Redirect&) = delete;
+  ~Redirect() { unlink(path_.c_str()); }
+
+  bool isWritten() const { return isWritten_; }
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+  bool isWritten_ = false;
+};
+
 // In a process group of its own, so that Ctrl-C spares the browser. Some openers last as long as that does.
-void openBrowser(std::string url) {
+void openBrowser(const Redirect& redirect) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   sigset_t none;
@@ -40,9 +68,11 @@ void openBrowser(std::string url) {
     posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
 
   std::string opener = kOpener;
-  const std::array<char*, 3> words = {opener.data(), url.data(), nullptr};
+  std::string page = redirect.path();
+  const std::array<char*, 3> words = {opener.data(), page.data(), nullptr};
   pid_t child = 0;
-  const bool started = posix_spawnp(&child, kOpener, &streams, &attributes, words.data(), environ) == 0;
+  const bool started =
+      redirect.isWritten() && posix_spawnp(&child, kOpener, &streams, &attributes, words.data(), environ) == 0;
   posix_spawn_file_actions_destroy(&streams);
   posix_spawnattr_destroy(&attributes);
   std::thread([started, child] {
@@ -77,7 +107,8 @@ int serve(const std::string& path, int port, bool opens, const char* manifest) {
     err().write(concat("note: '", printable(*above), "' is above the opened folder, and is not read; open its folder, ",
                        "or name it with --manifest\n"));
   }
-  if (opens) openBrowser(server.url());
+  std::optional<Redirect> redirect;
+  if (opens) openBrowser(redirect.emplace(server.url()));
 
   int signal = 0;
   sigwait(&endings, &signal);
