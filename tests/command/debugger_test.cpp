@@ -291,7 +291,7 @@ TEST_F(PlayedTest, GivesUpThePastRatherThanRunOutOfMemory) {
 class AttachedTest : public DebuggerTest {
  protected:
   AttachedTest() { watch = "demo#1"; }
-  ~AttachedTest() override {
+  void TearDown() override {
     endGame();
     run.reset();
   }
@@ -391,10 +391,13 @@ TEST_F(AttachedTest, LetsTheGameLookItsHandlesUpAgain) {
 
 TEST(ProbeTest, ChangesNoResult) {
   struct Counter final : Probe {
-    void mark(const World&, Instance, MarkKind, uint32_t, uint32_t) override { ++marks; }
-    void move(const World&, Instance, const Move&) override {}
-    void log(const World&, std::string_view) override {}
-    void error(const World&, const Error&) override {}
+    void mark(const World& /*world*/, Instance /*instance*/, MarkKind /*kind*/, uint32_t /*site*/,
+              uint32_t /*extra*/) override {
+      ++marks;
+    }
+    void move(const World& /*world*/, Instance /*instance*/, const Move& /*move*/) override {}
+    void log(const World& /*world*/, std::string_view /*line*/) override {}
+    void error(const World& /*world*/, const Error& /*error*/) override {}
     uint64_t marks = 0;
   };
   const auto counter = std::make_shared<Counter>();

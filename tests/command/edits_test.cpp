@@ -66,7 +66,7 @@ class Edits : public CommandTest {
  protected:
   static constexpr const char* kPath = "demo.etho.json";
 
-  void begin(std::string_view keys) { files_.add(kPath, behavior(keys)); }
+  void begin(std::string_view keys) { workspace.add(kPath, behavior(keys)); }
 
   // To the behavior "demo" and its own graph, unless they say otherwise.
   JsonOutput edit(const std::string& edits) {
@@ -75,7 +75,7 @@ class Edits : public CommandTest {
       one.emplace("graph", "demo");
       one.emplace("behavior", "demo");
     }
-    return files_.edit(kPath, list);
+    return workspace.edit(kPath, list);
   }
 
   std::string refusalOf(const std::string& edits) {
@@ -88,28 +88,28 @@ class Edits : public CommandTest {
   }
 
   std::string part(std::string_view key, const std::string& path = kPath) const {
-    return tools::onOneLine(treeOf(files_.text(path))[key]);
+    return tools::onOneLine(treeOf(workspace.text(path))[key]);
   }
 
   // As git merges the two edits to the present text; empty for a conflict.
   std::string merged(const std::string& ours, const std::string& theirs) {
     edit("");
-    const std::string base = files_.text(kPath);
+    const std::string base = workspace.text(kPath);
     write("base", base);
     for (const auto& [name, edits] : {std::pair("ours", ours), std::pair("theirs", theirs)}) {
       write(name, edit(edits)["text"].get<std::string>());
-      files_.add(kPath, base);
+      workspace.add(kPath, base);
     }
     const Outcome outcome = shell("git merge-file -p ours base theirs");
     return outcome.code == 0 ? outcome.out : "";
   }
 
-  Registry registry_ = standardNodes();
-  Folder files_{registry_};
+  Registry standard = standardNodes();
+  Folder workspace{standard};
 };
 
 TEST_F(Edits, BuildABehaviorFromAnEmptyFile) {
-  files_.add(kPath, "");
+  workspace.add(kPath, "");
   const JsonOutput edited = edit(R"(
     {"op": "addNode", "entry": {"type": "On start"}, "at": {"x": 0.4, "y": -7.6}},
     {"op": "setVariable", "variable": {"name": "hp", "type": "float", "value": "1.0", "public": true}},
@@ -125,7 +125,7 @@ TEST_F(Edits, BuildABehaviorFromAnEmptyFile) {
             R"("get_hp": {"type": "Get variable", "in": {"variable": "hp"}}})");
   EXPECT_EQ(part("variables"), R"({"hp": {"type": "float", "value": 1.0, "public": true}})");
   EXPECT_EQ(part("editor"), R"({"positions": {"demo": {"on_start": [0, -8], "log": [200, 0], "get_hp": [0, 90]}}})");
-  write(kPath, files_.text(kPath));
+  write(kPath, workspace.text(kPath));
   EXPECT_EQ(etho({"run", kPath}).out, "1\n");
 }
 
@@ -163,7 +163,7 @@ TEST_F(Edits, PastedNodesKeepTheWiresAmongThem) {
                      "say": {"type": "Log", "in": {"message": {"text": "\u00e9 @each.index {@each.index}"}}}, "end": {}},
            "editor": {"positions": {"demo": {"each": [10, 10], "say": [110, 30]}}})");
   const JsonOutput clip =
-      tools::copyNodes(kPath, JsonOutput::parse(R"({"graph": "demo", "nodes": ["say", "each"]})"), files_.files());
+      tools::copyNodes(kPath, JsonOutput::parse(R"({"graph": "demo", "nodes": ["say", "each"]})"), workspace.files());
   const JsonOutput edited = edit(R"({"op": "paste", "at": {"x": 0, "y": 500}, "text": )" + clip["text"].dump() + "}");
   EXPECT_EQ(edited["created"].dump(), R"(["each_2","say_2"])");
   EXPECT_THAT(part("nodes"), HasSubstr(R"("each_2": {"type": "For", "out": {"body": "say_2"}})"));
@@ -232,12 +232,12 @@ TEST_F(Edits, RenamingAVariableLeavesItsNamesakesAlone) {
                   " + instances_of('demo')[0].", hp, R"("}}}}})");
   };
   begin(demo("hp"));
-  files_.add("user.etho.json", user("hp"));
-  files_.add("apart.etho.json", behavior(demo("hp")));
+  workspace.add("user.etho.json", user("hp"));
+  workspace.add("apart.etho.json", behavior(demo("hp")));
   const JsonOutput edited = edit(R"({"op": "rename", "what": "variable", "name": "hp", "to": "life"})");
   for (const char* key : {"structs", "variables", "functions", "nodes"})
     EXPECT_EQ(part(key), tools::onOneLine(treeOf(behavior(demo("life")))[key]));
-  EXPECT_EQ(files_.text("user.etho.json"), *tools::format({"", user("life")}));
+  EXPECT_EQ(workspace.text("user.etho.json"), *tools::format({"", user("life")}));
   EXPECT_EQ(edited["others"].size(), 1);
   EXPECT_THAT(refusalOf(R"({"op": "rename", "what": "variable", "name": "life", "to": "grid"})"),
               HasSubstr("already has"));
@@ -263,8 +263,8 @@ TEST_F(Edits, RenamingAStateReachesEachFormOfUseAndEachDeclarationOfAGlobal) {
     }
     return texts;
   };
-  files_.add(kPath, files("a")[0]);
-  files_.add("a.scenario.json", files("a")[1]);
+  workspace.add(kPath, files("a")[0]);
+  workspace.add("a.scenario.json", files("a")[1]);
   edit(R"({"op": "rename", "what": "state", "machine": "m", "name": "a", "to": "at rest"})");
   const auto expected = files("at rest");
   for (const char* key : {"machines", "clocks", "transitions", "nodes"})
@@ -276,8 +276,8 @@ TEST_F(Edits, RenamingAStateReachesEachFormOfUseAndEachDeclarationOfAGlobal) {
 TEST_F(Edits, RenamingALocalThatASharedFunctionNamesRenamesItsCallersToo) {
   begin(R"("variables": {"hp": {"type": "int"}}, "functions": {"left": {"returns": "int", "value": {"expr": "hp"}}})");
   for (const auto& [name, says] : {std::pair("caller", "left()"), std::pair("idler", "hp")}) {
-    files_.add(name, concat(R"({"uses": ["demo.etho.json"], "variables": {"hp": {"type": "int"}},)",
-                            R"("nodes": {"say": {"type": "Log", "in": {"message": {"expr": ")", says, R"("}}}}})"));
+    workspace.add(name, concat(R"({"uses": ["demo.etho.json"], "variables": {"hp": {"type": "int"}},)",
+                               R"("nodes": {"say": {"type": "Log", "in": {"message": {"expr": ")", says, R"("}}}}})"));
   }
   edit(R"({"op": "rename", "what": "variable", "name": "hp", "to": "life"})");
   EXPECT_EQ(part("variables", "caller"), R"({"life": {"type": "int"}})");
@@ -286,7 +286,7 @@ TEST_F(Edits, RenamingALocalThatASharedFunctionNamesRenamesItsCallersToo) {
 
 TEST_F(Edits, RenamedStaysValidAndKeepsAnOldSavesValues) {
   begin(R"("variables": {"a": {"type": "int", "value": 7}}, "machines": {"m": {"start": "s", "states": ["s"]}})");
-  write(kPath, files_.text(kPath));
+  write(kPath, workspace.text(kPath));
   ASSERT_EQ(etho({"run", kPath, "--save", "game.json"}).code, 0);
   edit(R"({"op": "rename", "what": "variable", "name": "a", "to": "b"},
           {"op": "rename", "what": "variable", "name": "b", "to": "c"},
@@ -294,7 +294,7 @@ TEST_F(Edits, RenamedStaysValidAndKeepsAnOldSavesValues) {
           {"op": "rename", "what": "machine", "name": "m", "to": "n"})");
   EXPECT_EQ(part("renamed"),
             R"({"variables": {"a": "c", "b": "c"}, "states": {"n": {"s": "t"}}, "machines": {"m": "n"}})");
-  write(kPath, files_.text(kPath));
+  write(kPath, workspace.text(kPath));
   const Outcome loaded = etho({"run", kPath, "--load", "game.json"});
   EXPECT_EQ(loaded.code, 0) << loaded.err;
 

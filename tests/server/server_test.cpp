@@ -279,7 +279,7 @@ TEST_F(Edit, MakesANewFileOnlyWhenItIsSaved) {
   EXPECT_THAT(post("copy", request).body, HasSubstr(entries.at(0)["type"].get<std::string>()));
   EXPECT_FALSE(fs::exists(folder() / "game/new.etho.json"));
   EXPECT_EQ(save("new.etho.json", edited["text"], nullptr).status, 200);
-  EXPECT_EQ(onDisk("game/new.etho.json"), edited["text"]);
+  EXPECT_EQ(edited["text"], onDisk("game/new.etho.json"));
 }
 
 TEST_F(Edit, LaysDraftsOverTheDisk) {

@@ -12,7 +12,7 @@
 namespace etho::cli {
 
 int editCommand(const EditRequest& request, const std::optional<std::string>& manifest) {
-  if (const std::string_view why = ETHO_WHY_NO_EDITOR; !why.empty()) {
+  if (const char* why = ETHO_WHY_NO_EDITOR; *why != 0) {
     complain(concat("this etho was built without the editor: ", why), "docs/building.md says how to build it");
     return kFailure;
   }

@@ -39,6 +39,7 @@ CLI::Option* addFile(CLI::App& command, const std::string& flag, std::optional<s
 void addEngineOptions(CLI::App& command, EngineChoice& engine) {
   command.add_flag("--plain", engine.plain, "Do not optimise, and run one instance at a time");
   std::vector<std::string> sets;
+  sets.reserve(kInstructionSets);
   for (uint8_t set = 0; set < kInstructionSets; ++set) sets.emplace_back(name(InstructionSet{set}));
   const auto choose = [&engine, sets](const std::string& chosen) {
     engine.instructionSet = static_cast<InstructionSet>(std::find(sets.begin(), sets.end(), chosen) - sets.begin());

@@ -43,7 +43,7 @@ class AttachedSession final : public Session {
  public:
   explicit AttachedSession(AttachOptions options) : options_(std::move(options)) {}
 
-  ~AttachedSession() override {
+  ~AttachedSession() override {  // NOLINT(bugprone-exception-escape): each Result is checked before it is read.
     mailbox().close();
     detach();
   }
@@ -66,7 +66,7 @@ class AttachedSession final : public Session {
 
  private:
   bool isForsaken() override {
-    return Session::isForsaken() || WallClock::now() - mailbox().lastHeard() > options_.silence;
+    return mailbox().isClosed() || WallClock::now() - mailbox().lastHeard() > options_.silence;
   }
 
   Result<Library, Diagnostics> load(const LoadOptions& options) const {

@@ -44,7 +44,8 @@ Value valueOf(const std::string& name, const std::string& json, Type type, const
     return std::nullopt;
   };
   const JsonFile file({name, json}, reporter);
-  const std::optional<Value> value = file.root() ? readLiteral(*file.root(), type, reporter, find) : std::nullopt;
+  const std::optional<Value> value =
+      file.root() != nullptr ? readLiteral(*file.root(), type, reporter, find) : std::nullopt;
   if (value && reporter.count() == 0) return *value;
   const Diagnostics errors = reporter.diagnostics();
   throw Refusal(concat(quote(name), " needs ", withArticle(type), ", as JSON", errors.empty() ? "" : ": ",

@@ -28,22 +28,6 @@ class Session {
  protected:
   Session();
 
-  // Each may throw a Refusal. These three can come in mid-flow.
-  virtual void start(const Command& command) = 0;
-  virtual void stop() = 0;
-  virtual void scrub(int64_t tick) = 0;
-
-  // These come between calls.
-  virtual void input(const Call& call) = 0;
-  virtual void reload(const Texts& drafts) = 0;
-  virtual void saveScenario(const std::string& path) = 0;
-
-  // Adds the ticks, and what else differs.
-  virtual void describe(Situation& situation) const = 0;
-
-  // Whether no page is left to let it go on.
-  virtual bool isForsaken() { return mailbox_.isClosed(); }
-
   void serve();
   void runJobs();
 
@@ -70,7 +54,7 @@ class Session {
   bool isInFlow() const { return isInFlow_; }
   bool hears(const Library& library) const;
 
-  // NOLINTBEGIN(misc-non-private-member-variables-in-classes)
+  // NOLINTBEGIN(readability-identifier-naming): these are private to the sessions.
   World* world_ = nullptr;  // Null while there is no run.
   bool isMuted_ = false;    // The probe does nothing: the past is being run again, or a call is being given up.
   int64_t tick_ = 0;        // The one that is going on, or else the last.
@@ -78,10 +62,26 @@ class Session {
   Trace trace_;
   Diagnostics problems_;
   std::vector<Error> errors_;
-  // NOLINTEND(misc-non-private-member-variables-in-classes)
+  // NOLINTEND(readability-identifier-naming)
 
  private:
   class Relay;
+
+  // Each may throw a Refusal. These three can come in mid-flow.
+  virtual void start(const Command& command) = 0;
+  virtual void stop() = 0;
+  virtual void scrub(int64_t tick) = 0;
+
+  // These come between calls.
+  virtual void input(const Call& call) = 0;
+  virtual void reload(const Texts& drafts) = 0;
+  virtual void saveScenario(const std::string& path) = 0;
+
+  // Adds the ticks, and what else differs.
+  virtual void describe(Situation& situation) const = 0;
+
+  // Whether no page is left to let it go on.
+  virtual bool isForsaken() { return mailbox_.isClosed(); }
 
   void adopt(const Library& library);
   void mark(Instance instance, MarkKind kind, uint32_t site, uint32_t extra);

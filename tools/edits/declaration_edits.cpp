@@ -292,8 +292,8 @@ void moveRule(SourceValue& file, const SourceValue& edit) {
   std::vector<SourceValue>& rules = rulesOf(behaviorOf(file, edit), edit["machine"].text());
   const size_t from = indexOf(edit["index"], rules.size());
   const size_t to = indexOf(edit["to"], rules.size());
-  std::vector<std::optional<size_t>> newIndexes;
-  for (size_t i = 0; i < rules.size(); ++i) newIndexes.emplace_back(i);
+  std::vector<std::optional<size_t>> newIndexes(rules.size());
+  for (size_t i = 0; i < rules.size(); ++i) newIndexes[i] = i;
   for (size_t at = from; at != to;) {
     const size_t next = at < to ? at + 1 : at - 1;
     std::swap(rules[at], rules[next]);
@@ -314,6 +314,7 @@ void sweepRules(SourceValue& file, const std::string& behavior, const std::strin
   if (!owner["transitions"][machine].isArray()) return;
   std::vector<SourceValue>& rules = rulesOf(owner, machine);
   std::vector<std::optional<size_t>> newIndexes;
+  newIndexes.reserve(rules.size());
   size_t kept = 0;
   for (const SourceValue& rule : rules) newIndexes.push_back(rule.isDropped() ? std::nullopt : std::optional(kept++));
   std::erase_if(rules, [](const SourceValue& rule) { return rule.isDropped(); });

@@ -45,7 +45,7 @@ std::string idFor(const SourceValue& entry) {
   std::string id = snakeCase(type.substr(type.find(':') + 1));
   for (const std::string_view noun : {"variable", "event"}) {
     const std::string& subject = entry["settings"][concat("in.", noun)].text();
-    if (!subject.empty() && id.ends_with(noun)) id = id.substr(0, id.size() - noun.size()) + subject;
+    if (!subject.empty() && id.ends_with(noun)) id.replace(id.size() - noun.size(), noun.size(), subject);
   }
   std::ranges::replace_if(
       id, [](char c) { return !isIdentifierCharacter(c); }, '_');

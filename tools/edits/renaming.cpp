@@ -196,7 +196,8 @@ class DeclarationRenamer {
     const Behaviors sight = FileSet::inSightOf({&behavior});
     if (!hasOwner(sight)) return false;
     const bool means = renaming_.isOwner(declarerOf(sight, renaming_.declared()));
-    if (const Behavior* other = declarerOf(sight, renaming_.to); means && other && renaming_.kind != Kind::State)
+    if (const Behavior* other = declarerOf(sight, renaming_.to);
+        means && other != nullptr && renaming_.kind != Kind::State)
       refuseTaken(other->name());
     if (renaming_.isOwner(&behavior)) renameDeclaration(*declarationIn(behavior, renaming_.declared()));
 
@@ -206,7 +207,8 @@ class DeclarationRenamer {
         if (use.name != renaming_.from) continue;
         const bool isDirect =
             means && use.kind == renaming_.kind && (use.kind != Kind::State || use.owner == renaming_.machine);
-        if (isDirect && use.kind == Kind::Variable && graph.function && hasVariable(*graph.function, renaming_.to))
+        if (isDirect && use.kind == Kind::Variable && graph.function != nullptr &&
+            hasVariable(*graph.function, renaming_.to))
           refuseTaken(graph.id());
         if (isDirect || isThroughAnother(use, sight)) splices_.replace(use, renaming_.to);
       }

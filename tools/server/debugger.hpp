@@ -17,7 +17,6 @@ struct DebuggerOptions {
   int port = 0;          // 0 picks a free one.
   bool announce = true;  // Prints the address, or why there is none, on standard error.
 };
-};
 
 // Serves the page on loopback, from threads of its own. Only update() touches the world. It is made, used and
 // destroyed on the game's thread.

@@ -144,7 +144,7 @@ Stored Workspace::open(const std::string& path) const {
 std::optional<Stored> Workspace::save(const std::string& path, const std::string& text,
                                       const std::optional<std::string>& version) {
   const std::lock_guard lock(saving_);
-  const Stored stored = open(path);
+  Stored stored = open(path);
   if (stored.version != version) return std::nullopt;
   if (version && text == stored.text) return stored;
   const auto formatted = format({path, text});
