@@ -63,7 +63,7 @@ std::string bold(std::string_view label) { return concat("<b>", label, "</b>"); 
 std::string digraph(std::string_view attributes, std::string_view defaults, const std::vector<std::string>& cards) {
   // Graphviz lays each out by itself, and stacks them from the bottom up.
   std::string body(defaults);
-  for (auto card = cards.rbegin(); card != cards.rend(); ++card) body += *card;
+  for (size_t left = cards.size(); left > 0; --left) body += cards[left - 1];
   const std::string font = concat(R"(fontname="Helvetica,Arial,sans-serif", fontcolor=")", kInk, "\"");
   return concat("digraph etho {\n", "graph [bgcolor=transparent, pad=0.05, rankdir=LR, pack=10, packmode=array_ict1, ",
                 font, ", ", attributes, "]\n", "node [", font, ", fontsize=11]\n", "edge [", font,

@@ -47,6 +47,7 @@ struct Candidate {
   std::vector<Type> typesOf(const PortView& output) const {
     if (output.type.isValid() || !node.is(NodeKind::Pure)) return {output.type};
     std::vector<Type> types;
+    types.reserve(node.type->overloads.size());
     for (const Overload& overload : node.type->overloads) types.push_back(overload.result);
     return types;
   }
