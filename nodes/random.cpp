@@ -19,7 +19,7 @@ Operand drawFraction(Lowering& node) {
   return callKernel(node, kFraction, Operands{draw(node.code)})[0];
 }
 
-void range(FlowLowering& node) {
+void drawFromRange(FlowLowering& node) {
   static const Kernel kInts = pureKernel("Random int", [](uint64_t state, int64_t a, int64_t b) {
     const auto least = static_cast<uint64_t>(std::min(a, b));
     return least + random::upTo(state, static_cast<uint64_t>(std::max(a, b)) - least);
@@ -99,7 +99,7 @@ void declareRandomNodes(Registry& nodes) {
       .output("value", kAny)
       .accepts({kInt, kInt})
       .accepts({kFloat, kFloat})
-      .lower(range);
+      .lower(drawFromRange);
 
   nodes.exec("Random chance", "Runs 'true' with this chance, from 0 to 1, and otherwise 'false'.")
       .input("chance", kFloat)

@@ -46,7 +46,7 @@ void Binding::noteMissingOutputs(const std::set<std::string_view>& nodes) {
 
 // By the names that it has now.
 Kept Binding::identify(Part declaration) const {
-  const auto* const kind = std::find(kKeptKinds.begin(), kKeptKinds.end(), declaration["kind"].text());
+  const auto kind = std::find(kKeptKinds.begin(), kKeptKinds.end(), declaration["kind"].text());
   if (kind == kKeptKinds.end()) declaration["kind"].fail("there is no such kind");
   const std::string_view name = declaration["name"].text();
   Kept saved{static_cast<Kept::Kind>(kind - kKeptKinds.begin()), std::string(name)};

@@ -15,7 +15,7 @@ constexpr int kSlopes = 64;
 constexpr double kAngleUnit = 0x1p-50;
 
 // atan(index / kSlopes), by Euler's series, which gains at least a bit a term.
-constexpr DoubleDouble makeRow(int index) {
+constexpr DoubleDouble makeArcTangent(int index) {
   const double x = static_cast<double>(index) / kSlopes;
   DoubleDouble term = DoubleDouble{x} / (1 + x * x);
   DoubleDouble sum;
@@ -26,7 +26,7 @@ constexpr DoubleDouble makeRow(int index) {
   return alignTo(sum, kAngleUnit);
 }
 
-constexpr auto kArcTangents = makeTable<makeRow, kSlopes + 1>();
+constexpr auto kArcTangents = makeTable<makeArcTangent, kSlopes + 1>();
 
 // The angle of (run, rise), for a rise from 0 to run, and a run whose products neither overflow nor vanish.
 inline DoubleDouble angleInFirstEighth(DoubleDouble rise, DoubleDouble run) {

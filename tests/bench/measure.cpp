@@ -9,12 +9,12 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include <cstring>
+#include <vector>
 #include "nodes/standard.hpp"
 #include "runtime/world/world.hpp"
 #include "schema/text.hpp"
 #include "tools/cli/thread_pool.hpp"
-#include <cstring>
-#include <vector>
 
 namespace etho {
 namespace {
@@ -74,7 +74,8 @@ std::string format(const char* pattern, Values... values) {
 
 void row(const std::string& work, const std::string& figures, const char* goal, bool met) {
   const char* verdict = met ? "met" : "**short**";
-  std::printf("| %s | %s | %s | %s |\n", work.c_str(), figures.c_str(), goal, goal == std::string_view("none") ? "" : verdict);
+  std::printf("| %s | %s | %s | %s |\n", work.c_str(), figures.c_str(), goal,
+              goal == std::string_view("none") ? "" : verdict);
 }
 
 // Each of the 1,000 that wake is followed by `sleepers` that do not, so no two of them share a chunk.
@@ -162,14 +163,16 @@ void measureRollback() {
     require(world.rollBack(snapshot));
   });
   const auto [ours, plain] = sideBySide(9, rollingBack, repeat([&] {
-    copyBytes(copy.data(), state.data(), state.size());
-    copyBytes(state.data(), copy.data(), state.size());
-  }));
+                                          copyBytes(copy.data(), state.data(), state.size());
+                                          copyBytes(state.data(), copy.data(), state.size());
+                                        }));
   row("A snapshot and a rollback of 10,000 guards",
-      format("%.0f µs, against %.0f µs to copy their %.1f MB both ways: %.2fx", ours * 1e6 / kTimes, plain * 1e6 / kTimes, static_cast<double>(state.size()) / 1e6, ours / plain),
+      format("%.0f µs, against %.0f µs to copy their %.1f MB both ways: %.2fx", ours * 1e6 / kTimes,
+             plain * 1e6 / kTimes, static_cast<double>(state.size()) / 1e6, ours / plain),
       "at most 3x", ours <= 3 * plain);
   const auto [hashing, tick] = sideBySide(5, repeat([&] { valueOf(world.hash()); }), ticking(world, kTimes));
-  row("The hash of 10,000 guards", format("%.0f µs, against %.0f µs for a tick", hashing * 1e6 / kTimes, tick * 1e6 / kTimes), "none", true);
+  row("The hash of 10,000 guards",
+      format("%.0f µs, against %.0f µs for a tick", hashing * 1e6 / kTimes, tick * 1e6 / kTimes), "none", true);
 }
 
 void measureSaves(const std::string& what, const std::function<std::string(int)>& scene) {
@@ -182,14 +185,16 @@ void measureSaves(const std::string& what, const std::function<std::string(int)>
     World world(load(scene(count)));
     ticking(world, 10)();
     std::string save;
-    const auto [saving, loading] = sideBySide(3, [&] { save = valueOf(world.save(SaveFormat::Cbor)); }, [&] { valueOf(world.load(save)); });
+    const auto [saving, loading] = sideBySide(
+        3, [&] { save = valueOf(world.save(SaveFormat::Cbor)); }, [&] { valueOf(world.load(save)); });
     return Cost{saving / count, loading / count, static_cast<double>(save.size()) / count};
   };
   const Cost few = costOfEach(100'000);
   const Cost many = costOfEach(1'000'000);
   const double growth = (many.saving + many.loading) / (few.saving + few.loading);
   row("Saving and loading 1,000,000 " + what + " as CBOR",
-      format("%.1f s and %.1f s, %.0f bytes each; %.2fx the time each of 100,000", many.saving * 1e6, many.loading * 1e6, many.bytes, growth),
+      format("%.1f s and %.1f s, %.0f bytes each; %.2fx the time each of 100,000", many.saving * 1e6,
+             many.loading * 1e6, many.bytes, growth),
       "in proportion", growth <= 1.5);
 }
 

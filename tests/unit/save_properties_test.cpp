@@ -47,7 +47,7 @@ std::vector<Outcome> outcomesOf(SteppedRun& run, const SteppedScene& scene) {
   return all;
 }
 
-std::string after(size_t call, std::string_view what, const std::string& fault) {
+std::string faultAfter(size_t call, std::string_view what, const std::string& fault) {
   return fault.empty() ? "" : concat("after call ", call, ", ", what, ": ", fault);
 }
 
@@ -72,11 +72,11 @@ TEST(GeneratedSaves, AWorldGoesOnAsIfItHadNotBeenSaved) {
     SteppedRun saved(scene, scene.library(), random.percent(70));
     const std::vector<Outcome> expected = outcomesOf(plain, scene);
     for (size_t call = 0; call < expected.size(); ++call) {
-      std::string fault = after(call, "optimised and wide", compare(expected[call], wide.call(call)));
-      if (fault.empty()) fault = after(call, "through saves", compare(expected[call], saved.call(call)));
+      std::string fault = faultAfter(call, "optimised and wide", compare(expected[call], wide.call(call)));
+      if (fault.empty()) fault = faultAfter(call, "through saves", compare(expected[call], saved.call(call)));
       if (!expected[call].hash || expected[call].ranOutOfSteps) return fault;
       const SaveFormat format = call / 2 % 2 == 0 ? SaveFormat::Json : SaveFormat::Cbor;
-      if (fault.empty()) fault = after(call, "in a new world", saved.moveTo(libraries[call % 2], format));
+      if (fault.empty()) fault = faultAfter(call, "in a new world", saved.moveTo(libraries[call % 2], format));
       if (!fault.empty()) return fault;
     }
     const std::string last = plain.save();
@@ -127,7 +127,8 @@ std::string faultOfRollbacks(const SteppedScene& scene, Random& random) {
       continue;
     }
     if (random.percent(25) && run.world.snapshot(snapshot)) next = call;
-    if (std::string fault = after(call, "again", compare(expected[call], run.call(call))); !fault.empty()) return fault;
+    if (std::string fault = faultAfter(call, "again", compare(expected[call], run.call(call))); !fault.empty())
+      return fault;
     ++call;
   }
   if (expected.back().hash && !expected.back().ranOutOfSteps && straight.save() != run.save())
@@ -158,14 +159,14 @@ TEST(GeneratedRollbacks, ACallThatRanOutOfWorkOrMemoryLeavesNoTrace) {
         const Outcome outcome = run.call(call);
         if (outcome.ranOutOfSteps) break;
         if (outcome.hash) {
-          std::string fault = after(call, "with low limits", compare(straight.call(call), outcome));
+          std::string fault = faultAfter(call, "with low limits", compare(straight.call(call), outcome));
           if (!fault.empty()) return fault;
           EXPECT_TRUE(run.world.snapshot(snapshot));
           continue;
         }
         if (!run.world.rollBack(snapshot)) break;  // It has not even started, or has no room for the waiting flows.
         if (*run.world.hash() != *straight.world.hash())
-          return after(call, "rolled back", compareSaves(straight.save(), run.save()));
+          return faultAfter(call, "rolled back", compareSaves(straight.save(), run.save()));
         undone += outcome.log.find("stopped: out-of-memory") != std::string::npos ? 1 : 0;
       }
     }
@@ -187,12 +188,12 @@ TEST(GeneratedEdits, HarmlessNodesLoseNothing) {
     SteppedRun run(scene, scene.library(), true, limits);
     const size_t moment = random.below(expected.size());
     for (size_t call = 0; call < expected.size(); ++call) {
-      std::string fault = after(call, "edited", compareLogs(expected[call].log, run.call(call).log));
+      std::string fault = faultAfter(call, "edited", compareLogs(expected[call].log, run.call(call).log));
       if (!fault.empty() || call + 1 == expected.size()) return fault;
       if (call != moment) continue;
       const Result<RestoreReport, Error> report = run.world.reload(*edited);
       if (!report || !report->entries.empty())
-        return after(call, "the reload", report ? render(*report) : report.error().message);
+        return faultAfter(call, "the reload", report ? render(*report) : report.error().message);
     }
     return "";
   });
