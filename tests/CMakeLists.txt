@@ -30,6 +30,8 @@ function(etho_add_tests folder optimization)
 endfunction()
 
 etho_add_tests(unit -O1)
+# Inlined into the tests, its operator delete would look mismatched.
+set_source_files_properties(unit/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 etho_require_headers(valijson valijson/validator.hpp tristanpenman/valijson v1.0 include)
 etho_add_tests(command -O0)
