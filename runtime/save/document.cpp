@@ -28,9 +28,9 @@ constexpr uint64_t kWeightPerByteOfMemory = 8;
 void digestTree(const Item& value, Digest& digest) {
   if (value.is_number()) {
     const double number = value.get<double>();
+    // Not by a cast to an int and back, through which GCC 12 on aarch64 keeps the sign of -0.
     const bool isWhole =
-        std::abs(number) < 0x1p53 &&
-        std::bit_cast<uint64_t>(static_cast<double>(static_cast<int64_t>(number))) == std::bit_cast<uint64_t>(number);
+        std::abs(number) < 0x1p53 && std::trunc(number) == number && (number != 0 || !std::signbit(number));
     digest.add(value.is_number_float() && !isWhole ? 'f' : 'i');
     digest.add(value.is_number_float() && !isWhole ? std::bit_cast<uint64_t>(number)
                                                    : static_cast<uint64_t>(value.get<int64_t>()));
