@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { header, typeInput } from "./canvas";
+import { answer, header, typeInput } from "./canvas";
 import { Folder, node, openEditor, openPage, program, serve } from "./harness";
 import {
   activeStates,
@@ -21,14 +21,17 @@ test("the run stops at a node and at a state, and steps", async () => {
   const { page } = await openEditor("door", "door.etho.json");
   await header(page, "count").click();
   await page.keyboard.press("F9");
+  await page.keyboard.press("F2");
+  await answer(page, "Name", "tally");
+  await node(page, "tally").waitFor();
   await openChart(page);
   await button(page, "Play").click();
   await activeStates(page).toEqual(["closed"]);
   await button(page, "Key E").click();
 
   await status(page).toBe("At a breakpoint");
-  await node(page, "count").locator(".is-stopped").waitFor();
-  await textOf(page, "Where the run is").toBe("Stopped before count in door (door.etho.json), instance door");
+  await node(page, "tally").locator(".is-stopped").waitFor();
+  await textOf(page, "Where the run is").toBe("Stopped before tally in door (door.etho.json), instance door");
   await valueOf(page, "Value of opened").toBe("0");
   await button(page, "Step a node").click();
   await node(page, "say_open").locator(".is-stopped").waitFor();
@@ -149,4 +152,8 @@ test("the page attaches to a running game", async () => {
   await textOf(page, "Report of the reload").toContain("Reloaded at tick");
   await button(page, "Detach").click();
   await status(page).toBe("Detached");
+
+  await enter(page, "After", "8");
+  await button(page, "Attach").click();
+  await textOf(page, "Report of the reload").toContain("Reloaded at tick");
 });

@@ -1,6 +1,7 @@
 // The workspace's files, folder by folder.
 import { Fragment, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { fileName } from "../panels/paths";
 import { Icon, IconButton } from "./Icon";
 import { Prompt } from "./Prompt";
 import { useEditor } from "./store";
@@ -34,7 +35,7 @@ export function FileList() {
             <div className="file" aria-current={path === current} ref={path === current ? bringIntoSight : undefined}>
               <button aria-label={path} title={path} onClick={() => void show(path)}>
                 <Icon name={kinds.get(path) ?? "behavior"} />
-                <span>{path.slice(folderOf(path).length)}</span>
+                <span>{fileName(path)}</span>
                 {changed.includes(path) && <i className="unsaved" title="Unsaved edits" />}
               </button>
               {changed.includes(path) && (

@@ -1,5 +1,6 @@
 // What the page has to tell: a passing notice, or that the server is gone.
 import { useEffect } from "react";
+import { fileName } from "../panels/paths";
 import { classes } from "./classes";
 import { IconButton } from "./Icon";
 import { useEditor } from "./store";
@@ -8,7 +9,7 @@ function downloadDrafts() {
   for (const [path, text] of Object.entries(useEditor.getState().drafts())) {
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-    link.download = path.slice(path.lastIndexOf("/") + 1);
+    link.download = fileName(path);
     link.click();
     URL.revokeObjectURL(link.href);
   }

@@ -180,16 +180,22 @@ function useFitOnResize(element: RefObject<HTMLElement | null>, first: Viewport 
     const canvas = element.current;
     if (!canvas || !first) return;
     const fitting = () => viewportFor(useCanvas.getState().nodes, canvas);
-    const { text } = useEditor.getState();
+    const { path, text } = useEditor.getState();
+    const { key } = useCanvas.getState();
     let fitted = fitting();
+    const isUntouched = ({ x, y, zoom }: Viewport) =>
+      x === fitted.x && y === fitted.y && zoom === fitted.zoom && text === useEditor.getState().files[path]?.text;
     const observer = new ResizeObserver(() => {
-      const { x, y, zoom } = flow.getViewport();
-      if (x !== fitted.x || y !== fitted.y || zoom !== fitted.zoom || text !== useEditor.getState().text) return;
+      if (!isUntouched(flow.getViewport())) return;
       fitted = fitting();
       void flow.setViewport(fitted);
     });
     observer.observe(canvas);
-    return () => observer.disconnect();
+    return () => {
+      observer.disconnect();
+      // The canvas may have another size when the graph is next shown.
+      if (isUntouched(viewports.get(key) ?? fitted)) viewports.delete(key);
+    };
   }, [element, first, flow]);
 }
 

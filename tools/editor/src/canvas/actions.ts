@@ -71,7 +71,11 @@ export const setComment = (node: string, comment: string) =>
   edit((graph) => [{ op: "setComment", graph, node, comment }]);
 
 export async function rename(node: string, to: string) {
-  if (await reshape((graph) => [{ op: "renameNode", graph, node, to }])) select((id) => id === to);
+  const shown = useEditor.getState().graph?.id;
+  if (!(await reshape((graph) => [{ op: "renameNode", graph, node, to }]))) return;
+  select((id) => id === to);
+  const { moveBreakpoints } = useRun.getState();
+  moveBreakpoints((at) => ("node" in at && at.graph === shown && at.node === node ? { ...at, node: to } : at));
 }
 
 export function toggleBreakpoints() {

@@ -76,12 +76,15 @@ function columnsOf(boxes: Box[], wires: Wire[]): Placed[][] {
   return [...columns].sort(([a], [b]) => a - b).map(([, column]) => column);
 }
 
+// Pure nodes give way to all others. A lane, which has no height, gives way to none, since its wire would not follow.
+const weightOf = ({ isPure, shape }: Box) => (shape.height === 0 ? 1e4 : isPure ? 1e-4 : 1);
+
 // Puts each node as near to the height that it wishes for as its neighbours let it: those that collide move as one.
 function stack(column: Placed[], wishOf: (node: Placed) => Wish) {
   const blocks: { nodes: Placed[]; top: number; height: number; weight: number }[] = [];
   const wishes = column.map((node) => ({ node, ...wishOf(node) })).sort((a, b) => a.order - b.order);
   for (const { node, top } of wishes) {
-    let block = { nodes: [node], top, height: node.shape.height + nodeGap, weight: node.isPure ? 1e-4 : 1 };
+    let block = { nodes: [node], top, height: node.shape.height + nodeGap, weight: weightOf(node) };
     for (let above = blocks.at(-1); above && above.top + above.height > block.top; above = blocks.at(-1)) {
       blocks.pop();
       const weight = above.weight + block.weight;

@@ -1,6 +1,7 @@
 // The size of a node and the places of its pins. They are worked out, not read off the page, so that a node can be
 // laid out and wired without being drawn. node.css has the same measures.
 import type { GraphNode, InputText, Port } from "../api/document";
+import { ruleOfNode } from "../run/lit";
 
 export const headerHeight = 30;
 const rowHeight = 24;
@@ -58,7 +59,11 @@ function wrap(text: string, font: string, width: number, mostLines: number): str
 
 export const isCheckBox = (port: Port) => port.type === "bool" && (port.written?.form ?? "literal") === "literal";
 
-export const shortId = ({ id, kind }: GraphNode) => (kind === "rule" ? id.replace("transitions.", "") : id);
+// A rule has the number that the chart gives it.
+export function shortId({ id, kind }: GraphNode): string {
+  const rule = kind === "rule" && ruleOfNode(id);
+  return rule ? `${rule.machine} #${rule.index + 1}` : id;
+}
 
 const fontOf = (written?: InputText) => (written?.form === "expr" ? fonts.code : fonts.note);
 

@@ -2,6 +2,7 @@
 import { create } from "zustand";
 import type { Graph, Loose, Machine, Point, Port } from "../api/document";
 import { useEditor } from "../app/store";
+import { sourcesOf } from "../chart/states";
 import { ruleNode } from "../run/lit";
 import { edgesOf, nodesOf, type CanvasEdge, type CanvasNode } from "./elements";
 
@@ -51,7 +52,7 @@ function withRules(graph: Graph, machines: Machine[]): Graph {
   const nodes = graph.nodes.map((node) => {
     const rule = node.kind === "rule" && rules.get(node.id);
     if (!rule) return node;
-    const from = rule.from.join(", ") || "any state";
+    const from = sourcesOf(rule);
     const type = rule.to === undefined ? `In ${from}` : `From ${from} to ${rule.to}`;
     return { ...node, type, comment: [rule.label, node.comment].filter(Boolean).join(". ") };
   });

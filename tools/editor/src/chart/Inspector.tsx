@@ -8,7 +8,7 @@ import { captionOf } from "./layout";
 import { RuleFields } from "./RuleFields";
 import { select, selectedRule, selectedState, useChart } from "./selection";
 import { StateFields } from "./StateFields";
-import { stateNamed } from "./states";
+import { sourcesOf, stateNamed } from "./states";
 
 function Overview({ machine }: { machine: Machine }) {
   return (
@@ -29,7 +29,7 @@ function Overview({ machine }: { machine: Machine }) {
             <button className="quiet chart-listed" onClick={() => select({ rule: index })}>
               <span className="chart-priority">{index + 1}</span>
               <span className="form-clip">
-                {rule.from.join(", ") || "any"} → {rule.to ?? "no move"}
+                {sourcesOf(rule)} → {rule.to ?? "no move"}
               </span>
               <small className="form-clip">{captionOf(rule)}</small>
             </button>

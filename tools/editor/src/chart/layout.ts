@@ -4,7 +4,7 @@ import { type Box, contains, grown, pitch, type Size } from "./geometry";
 import { type Label, labelOf } from "./measure";
 import { type Arrangement, endsOf, place, ruleId, startMarkHeight, stateId, titleWidth } from "./place";
 import { opposite, Router, sideBetween, type Terminal } from "./router";
-import { isStart, pathsOf } from "./states";
+import { isStart, pathsOf, sourcesOf } from "./states";
 
 export interface Line {
   rule: number;
@@ -32,9 +32,10 @@ const arrangements = [true, false].flatMap((fansOut) =>
 export const captionOf = (rule: Rule) => rule.label || "always";
 
 // What the lines to a rule's label cannot show.
-function headingOf({ from, except }: Rule): string {
+function headingOf(rule: Rule): string {
+  const { from, except } = rule;
   if (from.length > 0) return except.length > 0 ? `not from ${except.join(", ")}` : "";
-  return except.length > 0 ? `from any but ${except.join(", ")}` : "from any state";
+  return `from ${sourcesOf(rule)}`;
 }
 
 const partsOf = ({ states, rules }: Machine) =>

@@ -18,7 +18,7 @@ export interface Arrangement {
 export const stateId = (name: string) => `state:${name}`;
 export const ruleId = (index: number) => `rule:${String(index)}`;
 
-export const titleHeight = 32;
+const titleHeight = 32;
 export const startMarkHeight = 24;
 const padding = 24;
 const loopGap = 32;

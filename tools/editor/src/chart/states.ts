@@ -1,5 +1,5 @@
 // A machine's states as a tree.
-import type { Machine, State } from "../api/document";
+import type { Machine, Rule, State } from "../api/document";
 
 export const stateNamed = (machine: Machine, name: string | null | undefined) =>
   machine.states.find((state) => state.name === name);
@@ -18,6 +18,11 @@ export const isRegion = (machine: Machine, state: State) => stateNamed(machine, 
 
 export const isStart = (machine: Machine, state: State) =>
   (stateNamed(machine, state.parent) ?? machine).start === state.name;
+
+// The states that a rule starts from, in words.
+export function sourcesOf({ from, except }: Rule): string {
+  return except.length > 0 ? `${from.join(", ") || "any"} but ${except.join(", ")}` : from.join(", ") || "any state";
+}
 
 // Those that `state` may be moved into.
 export function possibleParents(machine: Machine, state: State): string[] {

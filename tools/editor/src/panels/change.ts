@@ -1,6 +1,7 @@
 // Edits to the declarations of the behavior that is shown.
 import type { Behavior, Declared, Edit } from "../api/document";
 import { useEditor } from "../app/store";
+import { ruleNode, ruleOfNode } from "../run/lit";
 import { useRun } from "../run/store";
 
 export const shownBehavior = () => useEditor.getState().behavior;
@@ -26,12 +27,14 @@ export const remove = (what: Declared, name: string, machine?: string) =>
 
 export async function rename(what: Declared, name: string, to: string, machine?: string): Promise<boolean> {
   if (!(await change((behavior) => [{ op: "rename", behavior: behavior.name, what, name, machine, to }]))) return false;
-  const { breakpoints, setBreakpoints } = useRun.getState();
-  const renamed = breakpoints.map((point) => {
-    if ("node" in point || (point.behavior !== null && point.behavior !== shownName())) return point;
+  useRun.getState().moveBreakpoints((point) => {
+    if ("node" in point) {
+      const rule = what === "machine" && point.graph === shownName() ? ruleOfNode(point.node) : null;
+      return rule?.machine === name ? { ...point, node: ruleNode(to, rule.index) } : point;
+    }
+    if (point.behavior !== null && point.behavior !== shownName()) return point;
     if (what === "machine" && point.machine === name) return { ...point, machine: to };
     return what === "state" && point.machine === machine && point.state === name ? { ...point, state: to } : point;
   });
-  if (renamed.some((point, index) => point !== breakpoints[index])) setBreakpoints(renamed);
   return true;
 }

@@ -11,6 +11,11 @@ export const wireKey = (graph: GraphId, from: End, toNode: string) =>
 
 export const ruleNode = (machine: string, index: number) => `transitions.${machine}[${String(index)}]`;
 
+export function ruleOfNode(node: string): { machine: string; index: number } | null {
+  const [, machine, index] = /^transitions\.(.*)\[(\d+)\]$/.exec(node) ?? [];
+  return machine === undefined ? null : { machine, index: Number(index) };
+}
+
 // Keeps each key lit for long enough to be seen.
 export class Afterglow {
   private readonly litAt = new Map<string, number>();

@@ -6,7 +6,7 @@ import type { RunState } from "../api/run";
 import { type Editor, inTurn, useEditor } from "../app/store";
 import { showInChart } from "../chart/selection";
 import { shownBehavior } from "../panels/change";
-import { ruleNode } from "./lit";
+import { ruleOfNode } from "./lit";
 import { useRun } from "./store";
 
 const pollMilliseconds = 100;
@@ -47,6 +47,9 @@ function useHotReload(isRunning: boolean) {
     if (!isRunning) return;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const reload = () => void useRun.getState().send({ op: "reload", drafts: useEditor.getState().drafts() });
+    // A game knows nothing of the edits, saved or not, that were made while the page was not attached.
+    const { workspace, drafts, past, future } = useEditor.getState();
+    if (workspace?.attached && Object.keys(drafts()).length + past.length + future.length > 0) reload();
     const unsubscribe = useEditor.subscribe((now, before) => {
       if (!hasEdits(now, before)) return;
       clearTimeout(timer);
@@ -85,10 +88,9 @@ async function showNode({ file, graph, node }: NonNullable<RunState["at"]>) {
   const wasInChart = useEditor.getState().tab === "chart";
   await useEditor.getState().show(file, graph, node);
   if (!wasInChart && useEditor.getState().graph?.nodes.some(({ id }) => id === node)) return;
-  for (const { name, rules } of shownBehavior()?.machines ?? []) {
-    const rule = rules.findIndex((_, index) => ruleNode(name, index) === node);
-    if (rule >= 0) showInChart(name, { rule });
-  }
+  const rule = ruleOfNode(node);
+  const machine = shownBehavior()?.machines.find(({ name }) => name === rule?.machine);
+  if (rule && machine?.rules[rule.index]) showInChart(machine.name, { rule: rule.index });
 }
 
 export async function showStop() {

@@ -24,6 +24,7 @@ export interface Run {
   setWatch(instance: string | null): void;
   setBreakpoints(breakpoints: Breakpoint[]): void;
   toggleBreakpoint(breakpoint: Breakpoint): void;
+  moveBreakpoints(move: (breakpoint: Breakpoint) => Breakpoint): void; // After a rename.
 }
 
 const mostLogLines = 1000;
@@ -154,6 +155,14 @@ export const useRun = create<Run>((set, get) => {
       const { breakpoints } = get();
       const others = breakpoints.filter((other) => breakpointKey(other) !== breakpointKey(point));
       get().setBreakpoints(others.length < breakpoints.length ? others : [...others, point]);
+    },
+
+    moveBreakpoints(move) {
+      const { breakpoints } = get();
+      const moved = breakpoints.map(move);
+      if (moved.every((point, index) => point === breakpoints[index])) return;
+      // One that a removed node has left behind may have the new name already.
+      get().setBreakpoints([...new Map(moved.map((point) => [breakpointKey(point), point])).values()]);
     },
   };
 });
