@@ -6,11 +6,11 @@
 
 namespace etho {
 
-StepReader::StepReader(const Source& scenario, const Registry& nodes, const LoadOptions& options,
-                       const Library* library, Reporter& reporter)
+StepReader::StepReader(const Source& scenario, const Registry& nodes, LoadOptions options, const Library* library,
+                       Reporter& reporter)
     : scenario_(scenario),
       nodes_(nodes),
-      options_(options),
+      options_(std::move(options)),
       library_(library != nullptr ? std::optional(*library) : std::nullopt),
       dt_(library != nullptr ? std::optional(library->dt()) : std::nullopt),
       names_(library != nullptr ? &library->program() : nullptr, reporter),

@@ -12,7 +12,7 @@ namespace etho {
 class StepReader {
  public:
   // `library` is null if the scene did not load.
-  StepReader(const Source& scenario, const Registry& nodes, const LoadOptions& options, const Library* library,
+  StepReader(const Source& scenario, const Registry& nodes, LoadOptions options, const Library* library,
              Reporter& reporter);
 
   // Reports every mistake. After any error the calls must not be run, but the checks of each well-formed `expect` are

@@ -294,7 +294,7 @@ static void testCrowd(bool wide) {
   static etho_vector positions[Crowd];
   etho_behavior mover = 0;
   memset(positions, 0, sizeof positions);
-  begin((etho_world_options){.context = &game, .no_wide = !wide, .run_tasks = runBackwards, .threads = 2});
+  begin((etho_world_options){.context = &game, .no_wide = (bool)!wide, .run_tasks = runBackwards, .threads = 2});
   OK(etho_find_behavior(library, "mover", &mover));
   for (int i = 0; i < Crowd; ++i) {
     const etho_argument speed = {"speed", {ETHO_VEC3, {.vector = {i, 1, -i}}}};

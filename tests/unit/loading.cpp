@@ -36,7 +36,7 @@ std::string crowdOf(int count, std::string_view keys, std::string_view limits) {
 }
 
 Library load(const std::string& text, LoadOptions options, const Registry& nodes) {
-  const Result<Library, Diagnostics> library = tryToLoad(text, options, nodes);
+  const Result<Library, Diagnostics> library = tryToLoad(text, std::move(options), nodes);
   if (!library) throw std::runtime_error(render(library.error()));
   return *library;
 }
